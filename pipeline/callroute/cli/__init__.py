@@ -1,0 +1,44 @@
+"""The `callroute` command. Each module of `commands` holds one subcommand, named `command`.
+
+Commands import the numeric stack and Kafka inside their functions, so that `--help` is quick.
+"""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from callroute.cli import commands
+from callroute.errors import CallrouteError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(
+            module.name.rstrip("_").replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)
+        )
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if module.name.rstrip("_").replace("_", "-") == cmd_name:
+                return importlib.import_module(f"{commands.__name__}.{module.name}").command
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CallrouteError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from None
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="callroute")
+def main() -> None:
+    """Route calls from a speech recogniser's N-best lists. New here? Run `callroute demo`."""

@@ -1,0 +1,1 @@
+"""A module for each subcommand: it reads settings, connects the parts, prints and sets the exit code."""

@@ -1,0 +1,101 @@
+"""Hides card numbers and PINs: each word of a run of three or more digits becomes `#`.
+
+Written digits are found in any script, and spoken ones in English.
+"""
+
+from msgspec.structs import replace
+
+from callroute.messages import Hypothesis, Utterance
+from callroute.text import MASK, normalise
+
+SHORTEST_SECRET = 3
+
+UNITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+TEENS = (
+    *("ten", "eleven", "twelve", "thirteen", "fourteen"),
+    *("fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+)
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_ZEROS = ("oh", "o", "nought", "naught")
+_REPEATS = {"double": 1, "triple": 2, "treble": 2, "quadruple": 3}
+_DIGITS = {
+    **dict.fromkeys(UNITS + _ZEROS, 1),
+    **dict.fromkeys(TEENS + TENS, 2),
+    **{"hundred": 2, "thousand": 3, MASK: 0},
+}
+# A caller who pauses or says "dash" is still reading the same number.
+BRIDGES = frozenset(("and", "dash", "hyphen", "uh", "um", "uhm", "er", "erm"))
+NUMBER_WORDS = frozenset(_DIGITS.keys() | _REPEATS.keys())
+
+
+def mask_words(words: list[str]) -> list[str]:
+    """Mask normalised words, word for word.
+
+    >>> mask_words("my pin is double four oh 2".split())
+    ['my', 'pin', 'is', '#', '#', '#', '#']
+    """
+    masked = list(words)
+    run: list[int] = []
+    digits = 0
+    for at, word in enumerate([*words, ""]):
+        count = _digits_in(words, at) if word else None
+        if count is not None:
+            run.append(at)
+            digits += count
+        elif run and not _bridges(words, at):
+            # "a hundred" and "oh oh oh" are no secret; a run needs a digit of its own.
+            if digits >= SHORTEST_SECRET and any(_is_digit_word(words[i]) for i in run):
+                for i in run:
+                    masked[i] = MASK
+            run, digits = [], 0
+    return masked
+
+
+def mask_text(text: str) -> str:
+    """The text itself when it holds no secret, and otherwise its normalised words, masked."""
+    words = normalise(text).split()
+    masked = mask_words(words)
+    return text if masked == words else " ".join(masked)
+
+
+def mask_utterance(utterance: Utterance) -> Utterance:
+    """A copy that is safe to keep, and that gets the same decision. Ids, scores and times stay whole."""
+    return replace(
+        utterance,
+        nbest=[_mask_hypothesis(hypothesis) for hypothesis in utterance.nbest],
+        reference=utterance.reference and mask_text(utterance.reference),
+    )
+
+
+def _mask_hypothesis(hypothesis: Hypothesis) -> Hypothesis:
+    if not hypothesis.words:
+        return replace(hypothesis, text=mask_text(hypothesis.text))
+    pieces = [normalise(entry.word).split() for entry in hypothesis.words]
+    masked = iter(mask_words([word for piece in pieces for word in piece]))
+    entries = []
+    for entry, piece in zip(hypothesis.words, pieces, strict=True):
+        hidden = [next(masked) for _ in piece]
+        entries.append(entry if hidden == piece else replace(entry, word=" ".join(hidden)))
+    return replace(hypothesis, text=mask_text(hypothesis.text), words=entries)
+
+
+def _digits_in(words: list[str], at: int) -> int | None:
+    """How many digits a word adds to a run, or None when it is not part of a number."""
+    word = words[at]
+    before = words[at - 1] if at else ""
+    after = words[at + 1] if at + 1 < len(words) else ""
+    if word in _REPEATS:
+        return _REPEATS[word] if after in _DIGITS or after.isdigit() else None
+    if word in _DIGITS:
+        return 0 if before in TENS and word in UNITS[1:] else _DIGITS[word]
+    return None if word.isalpha() else sum(map(str.isdigit, word)) or None
+
+
+def _bridges(words: list[str], at: int) -> bool:
+    if at + 1 >= len(words) or words[at] not in BRIDGES:
+        return False
+    return words[at] != "and" or words[at - 1] in ("hundred", "thousand")
+
+
+def _is_digit_word(word: str) -> bool:
+    return word not in (*_ZEROS, *_REPEATS, "hundred", "thousand", MASK)

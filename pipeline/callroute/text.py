@@ -1,0 +1,50 @@
+"""Turns what a recogniser or a person wrote into plain lower-case words, alike in training and routing."""
+
+import unicodedata
+
+import regex
+
+MASK = "#"
+
+_PLAIN = b"abcdefghijklmnopqrstuvwxyz' \n"
+_CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro"}
+_APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
+# [noise], <sil>, {breath}, ++um++, %HESITATION, and the pronunciation mark of word(2).
+_NON_SPEECH = regex.compile(
+    r"\[[^\[\]\d]{0,40}\]|<[^<>\d]{0,40}>|\{[^{}\d]{0,40}\}|\+\+\w{1,40}\+\+|(?<!\S)%\p{L}+|(?<=\p{L})\(\d\)"
+)
+_AMOUNT = regex.compile(r"([£$€]) ?(\d++(?:[.,]\d++)*+)|(?<![\d.,])(\d++(?:[.,]\d++)*+) ?([£$€])")
+_THOUSANDS = regex.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_INVISIBLE = regex.compile(r"[\p{Cf}--[\u200b]]", regex.V1)
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+(?:'[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+)*+|#(?!\w)")
+
+
+def normalise(text: str) -> str:
+    """Lower-case words between single spaces, without punctuation or non-speech tags.
+
+    >>> normalise("[noise] I can’t top-up £20!")
+    "i can't top up 20 pounds"
+    """
+    if is_plain(text):
+        return " ".join(text.split())
+    text = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES))
+    text = _NON_SPEECH.sub(" ", _INVISIBLE.sub("", text))
+    text = _AMOUNT.sub(_as_spoken, _THOUSANDS.sub("", text))
+    # Upper case first, so that "ß" meets "SS"; Turkish "İ" would otherwise keep a loose dot.
+    text = text.upper().replace("İ", "I").lower() if not text.isascii() else text.lower()
+    return " ".join(_WORD.findall(unicodedata.normalize("NFKC", text)))
+
+
+def is_plain(text: str) -> bool:
+    """Whether the text's words are normal already, as most recognisers' are. Very quick."""
+    if not text.isascii() or text.encode().translate(None, _PLAIN):
+        return False
+    if "'" not in text:
+        return True
+    padded = f" {text} ".replace("\n", " ")
+    return " '" not in padded and "' " not in padded and "''" not in padded
+
+
+def _as_spoken(amount: regex.Match[str]) -> str:
+    number, sign = amount[2] or amount[3], amount[1] or amount[4]
+    return f" {number} {_CURRENCIES[sign]}{'' if number == '1' else 's'} "

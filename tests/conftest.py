@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import pytest
+
+from tests import builders
+
+pytest_plugins = ["tests.kafka"]
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of corpora and reference tools that may sit beside the checkout."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the corpora are not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def model_path(tmp_path_factory):
+    """A model of the default method, trained on `builders.traffic`."""
+    return _trained(tmp_path_factory, builders.traffic(600))
+
+
+@pytest.fixture(scope="session")
+def other_model_path(tmp_path_factory):
+    """A second model with the same routes."""
+    return _trained(tmp_path_factory, builders.traffic(300, seed=1), method="paper")
+
+
+@pytest.fixture(scope="session")
+def router(model_path):
+    from callroute.settings import RouterSettings
+    from callroute.storage.routers import load_router
+
+    return load_router(RouterSettings(model_path))
+
+
+def _trained(tmp_path_factory, utterances, **options):
+    import callroute
+
+    path = tmp_path_factory.mktemp("models") / "test.model"
+    callroute.save_model(callroute.train(utterances, **options), path)
+    return path
