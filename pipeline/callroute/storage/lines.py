@@ -1,0 +1,102 @@
+"""Opens a file, plain or gzip, or standard input, and reads its lines in blocks and in bounded memory."""
+
+import gzip
+import io
+import sys
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from callroute import limits
+from callroute.errors import CallrouteError
+
+GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
+
+_BLOCK_BYTES = 1 << 20
+_GZIP_MARK = b"\x1f"
+
+
+@dataclass(frozen=True)
+class BadLine:
+    """A line, row or turn that cannot be read. `id` and `call_id` are set where they are known."""
+
+    file: str
+    line: int
+    cause: str
+    id: str | None = None
+    call_id: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.cause}"
+
+
+def name_of(path: Path) -> str:
+    return "stdin" if str(path) == "-" else str(path)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[io.BufferedIOBase]:
+    """The file's bytes, decompressed if need be. `-` is standard input."""
+    with ExitStack() as stack:
+        if str(path) == "-":
+            file = _peekable(cast(io.BufferedReader, sys.stdin.buffer))
+        else:
+            try:
+                file = stack.enter_context(path.open("rb"))
+            except OSError as error:
+                raise CallrouteError(f"cannot read {path}: {error.strerror}") from None
+        yield gzip.GzipFile(fileobj=file) if file.peek(1).startswith(_GZIP_MARK) else file
+
+
+def line_blocks(path: Path) -> Iterator[tuple[int, list[bytes]] | BadLine]:
+    """Blocks of lines without their newline, each with the number of its first line.
+
+    A block is whatever has arrived, so a slow pipe is never waited on while there are lines to hand over.
+    """
+    number, rest, skipping = 1, b"", False
+    with opened(path) as file:
+        try:
+            for chunk in _chunks(file, gather=path.is_file()):
+                if skipping:
+                    _, newline, chunk = chunk.partition(b"\n")
+                    skipping = not newline
+                *lines, last = chunk.split(b"\n")
+                if lines:
+                    lines[0], rest = (rest + lines[0]).removeprefix(BOM_UTF8), b""
+                    yield number, lines
+                    number += len(lines)
+                rest += last
+                if len(rest) > limits.MESSAGE_BYTES:
+                    cause = f"the line is over the limit of {limits.MESSAGE_BYTES:,} bytes"
+                    yield BadLine(name_of(path), number, cause)
+                    number, rest, skipping = number + 1, b"", True
+        except GZIP_FAULTS:
+            yield BadLine(name_of(path), number, "the gzip file is cut short or damaged from here on")
+            return
+    if rest:
+        yield number, [rest.removeprefix(BOM_UTF8)]
+
+
+def _chunks(file: io.BufferedIOBase, gather: bool) -> Iterator[bytes]:
+    """Gzip gives small pieces. `read` would gather them too, but drops them all when it meets a fault."""
+    pieces: list[bytes] = []
+    size = 0
+    try:
+        while piece := file.read1(_BLOCK_BYTES):
+            pieces.append(piece)
+            size += len(piece)
+            if size >= _BLOCK_BYTES or not gather:
+                yield b"".join(pieces)
+                pieces, size = [], 0
+    except GZIP_FAULTS:
+        yield b"".join(pieces)
+        raise
+    yield b"".join(pieces)
+
+
+def _peekable(file: io.BufferedReader) -> io.BufferedReader:
+    return file if hasattr(file, "peek") else io.BufferedReader(file)  # type: ignore[arg-type]
