@@ -1,0 +1,52 @@
+"""The Kafka headers that callroute sets and reads. Values are UTF-8 text."""
+
+from collections.abc import Iterable
+
+Header = tuple[str, bytes]
+Headers = Iterable[tuple[str, bytes | None]]
+
+REPLAY = "callroute-replay"  # on replayed messages and their decisions: "RUN:PASS"
+DECIDED = "callroute-decided"  # on an utterance that the gateway has answered, which workers skip
+FORWARDED = "callroute-forwarded"  # on a message that a worker moved to its key's partition
+RESENT = "callroute-resent"  # on a dead letter's message sent again: "TOPIC:PARTITION:OFFSET"
+ID = "callroute-id"  # the id of a bare payload
+LATENCY = "callroute-latency-ms"  # on a decision: from the arrival of its inputs until it was sent
+
+# W3C Trace Context, Zipkin, Jaeger, Datadog, AWS X-Ray, Google Cloud and Sentry.
+_PASSED_ON = (
+    *(REPLAY, "traceparent", "tracestate", "baggage", "b3", "x-b3-", "uber-trace-id"),
+    *("x-datadog-", "x-amzn-trace-id", "x-cloud-trace-context", "sentry-trace"),
+)
+PASSED_ON_BYTES = 16_384
+
+
+def passed_on(headers: Headers) -> list[Header]:
+    """The headers of an utterance that its decision keeps: the replay mark and trace context."""
+    kept, room = [], PASSED_ON_BYTES
+    for name, value in headers:
+        if value is not None and name.lower().startswith(_PASSED_ON) and len(name) + len(value) <= room:
+            kept.append((name, value))
+            room -= len(name) + len(value)
+    return kept
+
+
+def find(headers: Headers, name: str) -> str | None:
+    """The text of the last header called `name`, or None when there is none."""
+    found = None
+    for key, value in headers:
+        if key == name:
+            found = (value or b"").decode(errors="replace")
+    return found
+
+
+def latency(seconds: float) -> Header:
+    return LATENCY, b"%.3f" % (seconds * 1000)
+
+
+def read_latency(headers: Headers) -> float | None:
+    """The seconds that a decision took, where its header says so."""
+    try:
+        seconds = float(find(headers, LATENCY) or "") / 1000
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds < float("inf") else None
