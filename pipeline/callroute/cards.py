@@ -6,18 +6,23 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from callroute.messages import Decision
+from callroute.text import MASK
 
 BINS = 10
 
 
 class Profile(Struct):
-    """Counts that describe traffic. Histograms have ten equal bins from 0 to 1."""
+    """Counts that describe traffic, and none of its words. Histograms have ten equal bins from 0 to 1.
+
+    `commonest_unknown` is the most calls in which any one unknown word was heard.
+    """
 
     calls: int
     routes: dict[str, int]
     confidence: list[int]
     agreement: list[int]
     unknown: list[int]
+    commonest_unknown: int = 0
 
 
 class ModelCard(Struct):
@@ -42,9 +47,19 @@ def profile_of(decisions: Sequence[Decision]) -> Profile:
         confidence=_histogram([decision.confidence for decision in scored]),
         agreement=_histogram([decision.features.agreement for decision in scored]),
         unknown=_histogram([decision.features.unknown for decision in scored]),
+        commonest_unknown=max(unknown_words(scored).values(), default=0),
     )
 
 
+def unknown_words(decisions: Sequence[Decision]) -> Counter[str]:
+    """In how many of the decisions each unknown word was heard. Numbers are no subject, and may be secret."""
+    return Counter(word for decision in decisions for word in set(decision.unknown) if _is_wording(word))
+
+
+def _is_wording(word: str) -> bool:
+    return word != MASK and not any(map(str.isdigit, word))
+
+
 def _histogram(shares: list[float | None]) -> list[int]:
-    counts = Counter(min(int(share * BINS), BINS - 1) for share in shares if share is not None)
+    counts = Counter(int(share * BINS) if share < 1 else BINS - 1 for share in shares if share is not None)
     return [counts[at] for at in range(BINS)]
