@@ -1,1 +1,131 @@
-"""Fixtures for tests that need a real broker."""
+"""A real broker for the tests, and blocking helpers to write to it and read from it."""
+
+import asyncio
+import secrets
+import time
+
+import pytest
+
+from callroute.stream.cluster import Cluster
+
+PATIENCE = 120  # seconds; only a failing test waits this long
+
+
+@pytest.fixture(scope="session")
+def broker():
+    """One Kafka for the whole run. A test that stops or restarts it makes a `LocalBroker` of its own."""
+    from callroute.stream.local_broker import LocalBroker
+
+    with LocalBroker() as running:
+        yield running
+
+
+@pytest.fixture
+def cluster(broker):
+    """A topic prefix that no other test uses. Its topics are created by whatever first needs them."""
+    return fresh_cluster(broker.address)
+
+
+def fresh_cluster(address, **options):
+    return Cluster(address, prefix=f"test-{secrets.token_hex(4)}", **options)
+
+
+def flags(cluster):
+    """The command-line flags that name a plain `cluster`."""
+    return ["--broker", cluster.broker, "--topic-prefix", cluster.prefix]
+
+
+def create_topics(cluster, partitions=2):
+    """Create all of callroute's topics, as its commands do."""
+    from callroute.stream.topics import ensure_topics
+
+    return asyncio.run(ensure_topics(cluster, partitions))
+
+
+def create_topic(cluster, name, partitions=1, config=None):
+    """Create one topic, as an operator might."""
+    from aiokafka.admin import NewTopic
+
+    from callroute.stream import connections, topics
+
+    async def create():
+        async with connections.admin(cluster) as admin:
+            response = await admin.create_topics([NewTopic(name, partitions, 1, topic_configs=config)])
+            assert [code for _, code, _ in response.topic_errors] == [0], response
+            await topics.await_leaders(admin, [name])
+
+    asyncio.run(create())
+
+
+def publish(cluster, topic, *messages, key=None, **options):
+    """Send bytes as they are, and records as JSON under their own key. Returns where each one landed.
+
+    `options` are those of aiokafka's `send`: `headers`, `partition`, `timestamp_ms`.
+    """
+    from callroute import codec
+    from callroute.stream import connections
+
+    async def send():
+        async with connections.producer(cluster) as producer:
+            deliveries = []
+            for message in messages:
+                name = key or getattr(message, "call_id", None) or getattr(message, "id", None)
+                value = message if isinstance(message, bytes) else codec.encode(message)
+                name = name.encode() if isinstance(name, str) else name
+                deliveries.append(await producer.send(topic, value, name, **options))
+            return await asyncio.gather(*deliveries)
+
+    return asyncio.run(send())
+
+
+def read_topic(cluster, topic, count=0, until=None, timeout=PATIENCE):
+    """Every record of a topic from its start, once there are `count` of them and `until(records)` holds."""
+    from aiokafka import TopicPartition
+
+    from callroute.stream import connections, topics
+
+    async def read():
+        deadline = time.monotonic() + timeout
+        async with connections.admin(cluster) as admin:
+            state = (await topics.await_leaders(admin, [topic]))[topic]
+        partitions = [TopicPartition(topic, number) for number in range(state.partitions)]
+        async with connections.consumer(cluster, auto_offset_reset="earliest") as consumer:
+            consumer.assign(partitions)
+            ends, records = await consumer.end_offsets(partitions), []
+            while True:
+                caught_up = all([await consumer.position(partition) >= ends[partition] for partition in ends])
+                if caught_up and len(records) >= count and (until is None or until(records)):
+                    return records
+                assert time.monotonic() < deadline, f"{topic} still has only {len(records)} records"
+                for batch in (await consumer.getmany(timeout_ms=200)).values():
+                    records += batch
+
+    return asyncio.run(read())
+
+
+def read_decisions(cluster, count, timeout=PATIENCE):
+    """The first decision for each id, once `count` ids have one."""
+    from callroute import codec
+    from callroute.messages import Decision
+
+    decisions, seen = {}, 0
+
+    def enough(records):
+        nonlocal seen
+        for record in records[seen:]:
+            decision = codec.decode(record.value, Decision)
+            decisions.setdefault(decision.id, decision)
+        seen = len(records)
+        return len(decisions) >= count
+
+    read_topic(cluster, cluster.topics.decisions, until=enough, timeout=timeout)
+    return decisions
+
+
+def wait_until(condition, timeout=PATIENCE):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+    return value

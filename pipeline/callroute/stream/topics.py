@@ -60,7 +60,7 @@ async def ensure_topics(
                     f"the topic {name} does not exist and cannot be created ({refused[name]}). "
                     f"Have it created with {count} partitions{remedy}"
                 )
-        states |= await _await_leaders(admin, [name for name in missing if name not in refused])
+        states |= await await_leaders(admin, [name for name in missing if name not in refused])
         if faults := await input_faults(admin, topics, states):
             raise BrokerError(faults[0])
         return states[topics.nbest].partitions or count
@@ -138,7 +138,7 @@ async def _create(admin: AIOKafkaAdminClient, topics: list[NewTopic]) -> dict[st
     }
 
 
-async def _await_leaders(admin: AIOKafkaAdminClient, names: list[str]) -> dict[str, TopicState]:
+async def await_leaders(admin: AIOKafkaAdminClient, names: list[str]) -> dict[str, TopicState]:
     if not names:
         return {}
     for _ in range(connections.REQUEST_SECONDS * 10):
