@@ -1,0 +1,244 @@
+"""Recorded traffic: utterances with their frames, decisions and outcomes, in one file.
+
+Messages are written as they come, in any order and with any repeats. They are joined when the file is
+opened, through an index on disk, so that neither side's memory grows with the recording.
+"""
+
+import logging
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, Self, TypeVar
+
+import msgspec
+
+from callroute import codec
+from callroute.errors import CallrouteError
+from callroute.messages import Decision, Frames, FramesMessage, Outcome, Utterance
+from callroute.storage import recording_file
+from callroute.storage.atomic import replacing
+from callroute.storage.recording_file import END, MAGIC, Kind, Origin
+
+__all__ = [
+    "Counts",
+    "Origin",
+    "Recording",
+    "Writer",
+    "is_recording",
+    "read_decisions",
+    "read_origin",
+    "read_utterances",
+]
+
+Message = TypeVar("Message")
+
+log = logging.getLogger(__name__)
+
+_KINDS = {
+    Utterance: Kind.UTTERANCE,
+    FramesMessage: Kind.FRAMES,
+    Decision: Kind.DECISION,
+    Outcome: Kind.OUTCOME,
+}
+_REPLAYED, _LIVE = 0, 1
+_AUTHORITY = {"caller": 1, "agent": 2, "analyst": 3}
+
+_TABLE = "CREATE TABLE entry (kind, id, rank, time, position, PRIMARY KEY (id, kind)) WITHOUT ROWID"
+# Among equals the first message counts, but the last outcome: it is a correction.
+_INSERT = f"""
+    INSERT INTO entry VALUES (?, ?, ?, ?, ?) ON CONFLICT (id, kind) DO UPDATE
+    SET rank = excluded.rank, time = excluded.time, position = excluded.position
+    WHERE excluded.rank > rank OR (excluded.rank = rank AND kind = {Kind.OUTCOME:d})
+"""
+_TURNS = f"""
+    SELECT u.time, u.rank, u.position, f.position, d.position, o.position FROM entry u
+    LEFT JOIN entry f ON f.id = u.id AND f.kind = {Kind.FRAMES:d}
+    LEFT JOIN entry d ON d.id = u.id AND d.kind = {Kind.DECISION:d}
+    LEFT JOIN entry o ON o.id = u.id AND o.kind = {Kind.OUTCOME:d}
+    WHERE u.kind = {Kind.UTTERANCE:d} ORDER BY u.time, u.position
+"""
+
+
+class Counts(NamedTuple):
+    """How many utterances there are, and how many of them have each of the rest."""
+
+    utterances: int
+    frames: int
+    decisions: int
+    outcomes: int
+    replayed: int
+
+
+class _Turn(NamedTuple):
+    """The positions in the file of one utterance's messages."""
+
+    milliseconds: int
+    rank: int
+    utterance: int
+    frames: int | None
+    decision: int | None
+    outcome: int | None
+
+
+class Recording:
+    """An open recording, as a context manager. Each id comes once, in order of arrival.
+
+    One that was cut short gives what it holds. A damaged one gives what precedes the damage, then raises.
+    """
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self.is_finished = False
+        self._is_damaged = False
+        with ExitStack() as resources:
+            self._file = resources.enter_context(self.path.open("rb"))
+            self.origin = recording_file.read_preamble(self._file, self.path)
+            # An empty name is a temporary database, which spills to disk past a small cache.
+            self._index = resources.enter_context(closing(sqlite3.connect("", check_same_thread=False)))
+            self._build_index()
+            self._resources = resources.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def timed_utterances(self) -> Iterator[tuple[float, Utterance]]:
+        """Each utterance with the Unix time of its arrival, its frames inline and its outcome as `route`."""
+        for turn in self._turns():
+            utterance = self._read(turn.utterance, Utterance)
+            if turn.frames is not None and utterance.frames_follow and utterance.frames is None:
+                utterance.frames = self._read(turn.frames, Frames)
+            utterance.frames_follow = False
+            if turn.outcome is not None:
+                utterance.route = self._read(turn.outcome, Outcome).route
+            yield turn.milliseconds / 1000, utterance
+
+    def decisions(self) -> Iterator[Decision]:
+        return (self._read(turn.decision, Decision) for turn in self._turns() if turn.decision is not None)
+
+    def copy_in_order(self, target: BinaryIO) -> Counts:
+        """Write a finished recording with no repeats, and no message whose utterance is missing."""
+        target.write(recording_file.preamble(self.origin))
+        utterances = frames = decisions = outcomes = replayed = 0
+        for turn in self._turns():
+            # The utterance goes last, so that a copy cut short never holds one without the rest.
+            for position in (turn.frames, turn.decision, turn.outcome, turn.utterance):
+                if position is not None:
+                    target.write(self._packed(position))
+            utterances += 1
+            frames += turn.frames is not None
+            decisions += turn.decision is not None
+            outcomes += turn.outcome is not None
+            replayed += turn.rank == _REPLAYED
+        target.write(END)
+        return Counts(utterances, frames, decisions, outcomes, replayed)
+
+    def _build_index(self) -> None:
+        self._index.execute(_TABLE)
+        self._index.executemany(_INSERT, recording_file.scan(self._file))
+        ends = self._index.execute(
+            "SELECT position FROM entry WHERE id = ? AND kind = ?", (b"", int(Kind.END))
+        )
+        last = self._file.seek(-len(END), os.SEEK_END)
+        has_end = self._file.read() == END
+        self.is_finished = has_end and ends.fetchone() == (last,)
+        self._is_damaged = has_end and not self.is_finished
+        if not has_end:
+            log.warning("%s was cut short or is still being written; reading what it holds", self.path)
+
+    def _turns(self) -> Iterator[_Turn]:
+        yield from map(_Turn._make, self._index.execute(_TURNS))
+        if self._is_damaged:
+            raise CallrouteError(f"{self.path} is damaged; only what precedes the damage could be read")
+
+    def _packed(self, position: int) -> bytes:
+        packed = recording_file.read_packed(self._file, position)
+        if packed is None:
+            raise CallrouteError(f"{self.path} changed while it was being read")
+        return packed
+
+    def _read(self, position: int, kind: type[Message]) -> Message:
+        try:
+            return msgspec.json.decode(recording_file.unpack(self._packed(position)), type=kind)
+        except (ValueError, RecursionError, zlib.error) as error:
+            raise CallrouteError(
+                f"{self.path} is damaged at byte {position}: {codec.describe(error)}"
+            ) from None
+
+
+class Writer:
+    """Writes a new recording, as a context manager. Whatever has been flushed survives a crash."""
+
+    def __init__(self, path: Path, origin: Origin) -> None:
+        self._path = path
+        try:
+            # Callers' words are for the owner's eyes until the owner says otherwise.
+            self._file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
+        except FileExistsError:
+            raise CallrouteError(f"{path} already exists; remove it, or choose another name") from None
+        self._file.write(recording_file.preamble(origin))
+        self.flush()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        try:
+            self._file.close()
+        except OSError as closing_error:
+            error = closing_error
+        if isinstance(error, OSError) and error.strerror:
+            raise CallrouteError(f"cannot write {self._path}: {error.strerror}") from None
+
+    def add(
+        self,
+        message: Utterance | FramesMessage | Decision | Outcome,
+        milliseconds: int,
+        replayed: bool = False,
+    ) -> None:
+        """Append a message that arrived at this Unix time. A live one counts before a replayed one."""
+        rank = _AUTHORITY[message.by] if isinstance(message, Outcome) else _REPLAYED if replayed else _LIVE
+        kind = _KINDS[type(message)]
+        self._file.write(recording_file.pack(kind, message.id, rank, milliseconds, codec.encode(message)))
+
+    def flush(self) -> None:
+        self._file.flush()
+
+    def finish(self) -> Counts:
+        """Put the recording in order, and mark it as whole."""
+        self._file.write(END)
+        self._file.close()
+        with replacing(self._path) as target, Recording(self._path) as recording:
+            Path(target.name).chmod(self._path.stat().st_mode)
+            return recording.copy_in_order(target)
+
+
+def is_recording(path: Path | str) -> bool:
+    """Whether `path` is a file that starts as a recording does. A pipe is never read from."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def read_origin(path: Path) -> Origin:
+    with path.open("rb") as file:
+        return recording_file.read_preamble(file, path)
+
+
+def read_utterances(path: Path | str) -> Iterator[Utterance]:
+    """The utterances in order of arrival, with their frames inline and their outcomes as `route`."""
+    with Recording(path) as recording:
+        for _, utterance in recording.timed_utterances():
+            yield utterance
+
+
+def read_decisions(path: Path | str) -> Iterator[Decision]:
+    """The decisions that were made at the time, in the order of their utterances."""
+    with Recording(path) as recording:
+        yield from recording.decisions()
