@@ -14,7 +14,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import create_conn
 
 from callroute import limits
-from callroute.errors import BrokerError
+from callroute.errors import BrokerError, CallrouteError
 from callroute.stream.cluster import Cluster, join_address
 
 CONNECT_SECONDS = 8
@@ -44,6 +44,7 @@ async def producer(cluster: Cluster, **options: Any) -> AsyncIterator[AIOKafkaPr
         # `stop` alone would wait for as long as the broker stays away.
         if client._sender.sender_task:
             client._sender.sender_task.cancel()
+        await client.client.close()
         await client.stop()
 
     async with _running(cluster, client.start, stop):
@@ -100,7 +101,9 @@ def explained(cluster: Cluster) -> Iterator[None]:
     """Turn aiokafka's exceptions into `BrokerError`."""
     try:
         yield
-    except errors.KafkaError as error:
+    except (errors.KafkaError, TimeoutError) as error:
+        if isinstance(error, CallrouteError):
+            raise
         raise BrokerError(f"Kafka at {cluster.broker}: {describe(error)}") from None
 
 
@@ -113,6 +116,8 @@ def describe(error: BaseException) -> str:
             return "the connection was lost"
         case errors.KafkaTimeoutError() | errors.RequestTimedOutError() | TimeoutError():
             return "no answer in time"
+        case errors.OffsetOutOfRangeError():
+            return "messages were deleted before they could be read"
         case errors.MessageSizeTooLargeError():
             return "a message is larger than the topic's max.message.bytes"
     return str(error)

@@ -39,6 +39,11 @@ def find(headers: Headers, name: str) -> str | None:
     return found
 
 
+def fallback_id(headers: Headers, topic: str, partition: int, offset: int) -> str:
+    """The id of a message that has none of its own: from its header, or else from its place."""
+    return find(headers, ID) or f"{topic}:{partition}:{offset}"
+
+
 def latency(seconds: float) -> Header:
     return LATENCY, b"%.3f" % (seconds * 1000)
 

@@ -79,6 +79,12 @@ async def describe_topics(admin: AIOKafkaAdminClient, names: Iterable[str]) -> d
     }
 
 
+async def cluster_id(cluster: Cluster) -> str | None:
+    """Kafka's own id for the cluster, which is the same through every address."""
+    async with connections.admin(cluster) as admin:
+        return (await admin._send_request(MetadataRequest([]))).cluster_id
+
+
 async def cleanup_policies(admin: AIOKafkaAdminClient, names: Iterable[str]) -> dict[str, str]:
     """The `cleanup.policy` of those topics whose configuration this user may read."""
     resources = [ConfigResource(ConfigResourceType.TOPIC, name, {"cleanup.policy": None}) for name in names]

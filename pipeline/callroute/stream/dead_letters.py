@@ -1,0 +1,103 @@
+"""Lists the messages that workers could not read, and sends them again from where they sit."""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import AsyncIterator, Callable, Iterable
+from typing import NamedTuple
+
+from aiokafka import ConsumerRecord, TopicPartition
+
+from callroute import codec
+from callroute.errors import InvalidMessage
+from callroute.messages import DeadLetter
+from callroute.stream import connections, headers, spans
+from callroute.stream.cluster import Cluster
+from callroute.stream.publishing import Deliveries
+
+# A repeat comes from a worker that rereads after a crash, so it follows the first closely.
+REMEMBERED = 100_000
+_IN_FLIGHT = 1_000
+
+
+class Place(NamedTuple):
+    """Where a message sits."""
+
+    topic: str
+    partition: int
+    offset: int
+
+    def __str__(self) -> str:
+        return f"{self.topic}:{self.partition}:{self.offset}"
+
+
+class Letter(NamedTuple):
+    """A dead letter, and the Unix time when it was written."""
+
+    place: Place
+    cause: str
+    time: float
+
+
+async def read_letters(
+    cluster: Cluster, since: float = 0.0, report: Callable[[str], None] = lambda _: None
+) -> AsyncIterator[Letter]:
+    """The dead letters so far, each once. `report` is told of anything else on their topic."""
+    topic = cluster.topics.dead_letters
+    partitions = await spans.partitions_of(cluster, [topic], required=topic)
+    recent: OrderedDict[Place, None] = OrderedDict()
+    async with spans.consumer(cluster) as consumer:
+        spans.start_at(consumer, await spans.offsets_at(consumer, dict.fromkeys(partitions, since)))
+        async for batch in spans.read_to(consumer, await consumer.end_offsets(partitions)):
+            for record in batch:
+                try:
+                    letter = codec.decode(record.value or b"", DeadLetter)
+                except InvalidMessage as error:
+                    report(f"{_place(record)} is not a dead letter: {error}")
+                    continue
+                if (place := Place(letter.topic, letter.partition, letter.offset)) not in recent:
+                    recent[place] = None
+                    yield Letter(place, letter.cause, record.timestamp / 1000)
+                if len(recent) > REMEMBERED:
+                    recent.popitem(last=False)
+
+
+async def resend(
+    cluster: Cluster, places: Iterable[Place], *, skip_copies: bool = False
+) -> tuple[int, dict[Place, str]]:
+    """Append a copy of each message to its partition. Returns how many, and why any other could not be.
+
+    `skip_copies` passes over messages that were themselves resent, so that failures do not multiply.
+    """
+    inputs = cluster.topics.inputs
+    partitions = await spans.partitions_of(cluster, inputs, required=cluster.topics.nbest)
+    offsets, failures, sent = defaultdict(list), {}, 0
+    for place in places:
+        if (partition := TopicPartition(place.topic, place.partition)) in partitions:
+            offsets[partition].append(place.offset)
+            failures[place] = "Kafka has no message there; retention may have deleted it"
+        else:
+            failures[place] = f"that is not a partition of {' or '.join(inputs)}"
+    async with spans.consumer(cluster) as consumer, connections.producer(cluster) as producer:
+        with Deliveries(producer) as deliveries:
+            for partition, wanted in offsets.items():
+                consumer.assign([partition])
+                async for record in spans.read_each(consumer, partition, wanted):
+                    del failures[_place(record)]
+                    if skip_copies and headers.find(record.headers, headers.RESENT) is not None:
+                        continue
+                    await deliveries.send_copy(record, _headers_of_copy(record))
+                    sent += 1
+                    if sent % _IN_FLIGHT == 0:
+                        await deliveries.settle()
+            await deliveries.settle()
+    return sent, failures
+
+
+def _place(record: ConsumerRecord) -> Place:
+    return Place(record.topic, record.partition, record.offset)
+
+
+def _headers_of_copy(record: ConsumerRecord) -> list[headers.Header]:
+    """A bare payload is named after its offset, so its copy must be told the name."""
+    kept = [header for header in record.headers if header[0] not in (headers.RESENT, headers.ID)]
+    id = headers.fallback_id(record.headers, *_place(record))
+    return [*kept, (headers.ID, id.encode()), (headers.RESENT, str(_place(record)).encode())]

@@ -1,0 +1,194 @@
+"""Publishes files and recordings as traffic, each pass marked in a header."""
+
+import asyncio
+import itertools
+import math
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from callroute.errors import CallrouteError, InvalidMessage
+from callroute.messages import Utterance
+from callroute.settings import Words
+from callroute.storage import recording
+from callroute.storage.inputs import BadLine, FileReader
+from callroute.stream import connections, headers
+from callroute.stream.cluster import Cluster
+from callroute.stream.publishing import Deliveries, messages
+from callroute.stream.topics import cluster_id, ensure_topics
+
+BATCH = 500
+CATCH_UP_SECONDS = 1.0  # after a longer stall the pace resumes, without a burst to make up for it
+
+# Each utterance comes with the seconds that passed before it in a recording, or 0.
+Batch = list[tuple[float, Utterance]]
+
+
+@dataclass(frozen=True)
+class Pace:
+    """`rate` utterances a second; without it, recordings at `speed` times their own pace."""
+
+    rate: float | None = None
+    speed: float = 1.0
+
+    def gap(self, recorded: float) -> float:
+        return 1 / self.rate if self.rate else recorded / self.speed
+
+
+@dataclass
+class Tally:
+    """What a replay has done so far."""
+
+    published: int = 0
+    refused: int = 0
+
+
+class Replay:
+    """One run of publishing. `tally` stays true when the run is cancelled or fails.
+
+    `report` is told of each line that cannot be published, once; without it such a line is an error.
+    """
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        pace: Pace | None = None,
+        *,
+        passes: int | None = 1,
+        words: Words = "masked",
+        report: Callable[[str], None] | None = None,
+    ) -> None:
+        self.tally = Tally()
+        self._cluster = cluster
+        self._pace = pace or Pace()
+        self._passes = passes
+        self._words = words
+        self._report = report
+        self._pass = 1
+        self._due = -math.inf
+
+    async def files(self, paths: Sequence[Path], files: FileReader, *, onto_origin: bool = False) -> None:
+        """Publish files of any kind. A recording goes back to its own topics only with `onto_origin`."""
+        for path in paths:
+            if str(path) != "-":
+                path.stat()
+            if self._passes != 1 and not path.is_file() and not path.is_dir():
+                raise CallrouteError(f"{path} can be read only once; to repeat it, save it as a file")
+            if recording.is_recording(path) and not onto_origin:
+                await self._refuse_origin(path)
+        await self._run(lambda: (batch for path in paths for batch in self._batches(path, files)))
+
+    async def utterances(self, utterances: Iterable[Utterance]) -> None:
+        await self._run(lambda: _in_batches((0.0, utterance) for utterance in utterances))
+
+    async def _run(self, read: Callable[[], Iterable[Batch]]) -> None:
+        await ensure_topics(self._cluster, required=self._cluster.topics.inputs)
+        run = secrets.token_hex(4)
+        async with connections.producer(self._cluster) as producer:
+            with Deliveries(producer) as deliveries:
+                while self._passes is None or self._pass <= self._passes:
+                    before = self.tally.published
+                    for batch in read():
+                        await self._publish(
+                            batch, deliveries, (headers.REPLAY, f"{run}:{self._pass}".encode())
+                        )
+                    if self.tally.published == before:
+                        return
+                    self._pass += 1
+
+    async def _publish(self, batch: Batch, deliveries: Deliveries, mark: headers.Header) -> None:
+        """Settles before the next batch is read, since reading a pipe may block for any time."""
+        topics, sent = self._cluster.topics, 0
+        for recorded_gap, utterance in batch:
+            try:
+                values = messages(
+                    replace(utterance, expires_at=None, frames_follow=False), topics, self._words
+                )
+            except InvalidMessage as error:
+                self._refuse(f"utterance {utterance.id!r}: {error}")
+                continue
+            if (wait := self._wait(recorded_gap)) > 0:
+                await deliveries.settle()
+                self.tally.published, sent = self.tally.published + sent, 0
+                await asyncio.sleep(min(wait, self._due - time.monotonic()))
+            await deliveries.send(utterance.key, values, [mark])
+            sent += 1
+        await deliveries.settle()
+        self.tally.published += sent
+
+    def _wait(self, recorded_gap: float) -> float:
+        """The seconds until the next utterance is due."""
+        now = time.monotonic()
+        self._due += self._pace.gap(recorded_gap)
+        if self._due < now - CATCH_UP_SECONDS:
+            self._due = now
+        return self._due - now
+
+    def _batches(self, path: Path, files: FileReader) -> Iterator[Batch]:
+        if recording.is_recording(path):
+            yield from _in_batches(_with_gaps(path))
+            return
+        for lines in files.read_batches(path, score_typed=True):
+            for line in lines:
+                if isinstance(line, BadLine):
+                    self._refuse(str(line))
+            yield [(0.0, line) for line in lines if isinstance(line, Utterance)]
+
+    def _refuse(self, fault: str) -> None:
+        if self._report is None:
+            raise CallrouteError(fault)
+        if self._pass == 1:
+            self.tally.refused += 1
+            self._report(fault)
+
+    async def _refuse_origin(self, path: Path) -> None:
+        origin, topics = recording.read_origin(path), self._cluster.topics
+        shared = [name for name in (*topics.inputs, topics.decisions) if name in origin.topics]
+        if shared and origin.cluster_id == await cluster_id(self._cluster):
+            raise CallrouteError(
+                f"{path} was recorded from {shared[0]} on this cluster, whose decisions live callers' IVRs "
+                "read. Choose other topics with --topic-prefix, or insist with --onto-origin"
+            )
+
+
+async def replay(
+    cluster: Cluster,
+    utterances: Iterable[Utterance],
+    *,
+    rate: float | None = None,
+    passes: int | None = 1,
+    words: Words = "masked",
+) -> int:
+    """Publish `utterances` at `rate` a second, `passes` times or for ever, and return how many were sent.
+
+    More than one pass needs a collection, not an iterator.
+    """
+    run = Replay(cluster, Pace(rate), passes=passes, words=words)
+    await run.utterances(utterances)
+    return run.tally.published
+
+
+def _with_gaps(path: Path) -> Iterator[tuple[float, Utterance]]:
+    with recording.Recording(path) as opened:
+        previous = None
+        for arrived, utterance in opened.timed_utterances():
+            yield (0.0 if previous is None else arrived - previous), utterance
+            previous = arrived
+
+
+def _in_batches(turns: Iterator[tuple[float, Utterance]]) -> Iterator[Batch]:
+    while True:
+        batch: Batch = []
+        try:
+            batch.extend(itertools.islice(turns, BATCH))
+        except CallrouteError:
+            # What a damaged recording gave before the damage is still published.
+            yield batch
+            raise
+        if not batch:
+            return
+        yield batch
