@@ -1,0 +1,61 @@
+"""`callroute dashboard`: the live page."""
+
+from typing import TYPE_CHECKING, get_args
+
+import click
+
+from callroute.cli.kafka_options import cluster_options
+from callroute.cli.options import option_group, setting
+from callroute.cli.server_options import log_options, server_options
+from callroute.stream.cluster import Cluster
+from callroute.web.dashboard.settings import DashboardSettings, Reporting
+
+if TYPE_CHECKING:
+    from callroute.serving.logs import LogSettings
+    from callroute.web.server import ServerSettings
+
+DEFAULT_PORT = 8050
+
+_dashboard_options = option_group(
+    "settings",
+    DashboardSettings,
+    setting(
+        "--window-minutes",
+        type=click.IntRange(1, 24 * 60),
+        default=DashboardSettings.window_minutes,
+        help="How far back the figures go.",
+    ),
+    setting(
+        "--outcomes",
+        type=click.Choice(get_args(Reporting)),
+        default=DashboardSettings.outcomes,
+        help="Which calls get an outcome: all or a fair sample, or only those that were misrouted.",
+    ),
+)
+
+
+@click.command()
+@_dashboard_options
+@server_options(DEFAULT_PORT)
+@cluster_options
+@log_options
+def command(
+    settings: DashboardSettings,
+    server_settings: "ServerSettings",
+    cluster: Cluster,
+    log_settings: "LogSettings",
+) -> None:
+    """Serve a live page of how calls are being routed, and print its address."""
+    import asyncio
+
+    from callroute.serving import logs
+    from callroute.web import server
+    from callroute.web.dashboard.app import serve_dashboard
+
+    async def serve() -> None:
+        async with serve_dashboard(cluster, server_settings, settings) as url:
+            click.echo(url)
+            await asyncio.Event().wait()
+
+    logs.configure(log_settings)
+    server.run(serve())

@@ -1,0 +1,94 @@
+"""Serves the page, its figures and the metrics, while following the cluster."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from callroute import codec
+from callroute.serving import probes
+from callroute.stream.cluster import Cluster
+from callroute.web import assets, server
+from callroute.web.dashboard import overview
+from callroute.web.dashboard.board import Board
+from callroute.web.dashboard.metrics import registry_of
+from callroute.web.dashboard.settings import DashboardSettings
+from callroute.web.dashboard.source import Source
+
+_PAGE = Path(__file__).with_name("static")
+_HEADERS = {
+    "Content-Security-Policy": assets.content_policy(
+        scripts="'self'", styles="'self'", more="connect-src 'self'; img-src 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+@asynccontextmanager
+async def serve_dashboard(
+    cluster: Cluster,
+    server_settings: server.ServerSettings | None = None,
+    settings: DashboardSettings | None = None,
+) -> AsyncIterator[str]:
+    """Serve the dashboard for as long as the block lasts, and give its URL.
+
+    It listens on a free port of loopback unless told otherwise. A broker that cannot be used at the start
+    is a `BrokerError`; one that is lost later is reported on the page, and waited for.
+    """
+    board = Board(settings or DashboardSettings())
+    source = Source(cluster, board)
+    await source.check_access()
+    async with server.serve(_application(board, source), server_settings or server.ServerSettings()) as url:
+        try:
+            # In a task group, a fault in the reader ends the block: the page never just stands still.
+            async with asyncio.TaskGroup() as tasks:
+                following = tasks.create_task(source.follow())
+                yield url
+                following.cancel()
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
+
+
+def _application(board: Board, source: Source) -> web.Application:
+    async def figures(_: web.Request) -> web.Response:
+        now = time.time()
+        board.advance(now)
+        cut_short = source.cut_short is not None and source.cut_short >= board.window.start
+        return _json(overview.overview(board, now) | {"status": source.status, "cut_short": cut_short})
+
+    async def feed(request: web.Request) -> web.Response:
+        filters = {name: request.query.get(name, "") for name in ("route", "action", "call")}
+        return _json(overview.feed(board, **filters))
+
+    def ready() -> str | None:
+        status = source.status
+        return f"lost the broker: {status.detail}" if status.state == "lost" else None
+
+    files = {f"/static/{path.name}": path for path in [*_PAGE.iterdir(), *assets.SHARED]}
+    app = web.Application()
+    app.add_routes([web.get("/api/overview", figures), web.get("/api/feed", feed)])
+    app.add_routes([web.get(at, _file(path)) for at, path in {"/": _PAGE / "index.html", **files}.items()])
+    app.add_routes(probes.routes(registry_of(board), ready=ready))
+    app.on_response_prepare.append(_protect)
+    return app
+
+
+def _json(value: object) -> web.Response:
+    headers = {"Cache-Control": "no-store"}
+    return web.Response(body=codec.encode(value), content_type="application/json", headers=headers)
+
+
+def _file(path: Path) -> Handler:
+    async def send(_: web.Request) -> web.FileResponse:
+        return web.FileResponse(path, headers={"Cache-Control": "no-cache"})
+
+    return send
+
+
+async def _protect(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)

@@ -1,0 +1,201 @@
+"""Feeds the board from Kafka. It only reads: it joins no group, commits nothing and creates no topic."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+import structlog
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
+
+from callroute import codec, limits
+from callroute.cards import BINS, ModelCard
+from callroute.errors import BrokerError, InvalidMessage
+from callroute.messages import DeadLetter, Decision, Outcome
+from callroute.stream import connections, headers
+from callroute.stream.cluster import Cluster
+from callroute.stream.topics import describe_topics
+from callroute.web.dashboard.board import REMEMBERED, Board
+from callroute.web.dashboard.feed import Arrival
+
+CHECK_SECONDS = 1.0
+RETRY_SECONDS = 1.0
+BATCH = 2_000  # records between turns of the web server
+
+_log = structlog.get_logger(__name__)
+
+
+@dataclass(frozen=True)
+class Status:
+    """`waiting` is for the decisions topic to appear, and `behind` is reading what is already on it."""
+
+    state: Literal["live", "behind", "waiting", "lost"]
+    detail: str = ""
+
+
+class Source:
+    """`cut_short` is when a reload left out the window's older calls, because there were too many."""
+
+    def __init__(self, cluster: Cluster, board: Board) -> None:
+        self.status = Status("behind", "Connecting")
+        self.cut_short: float | None = None
+        self._cluster = cluster
+        self._topics = cluster.topics
+        self._board = board
+        self._positions: dict[TopicPartition, int] = {}
+
+    async def check_access(self) -> None:
+        """Raise a `BrokerError` now for a wrong address, password or ACL."""
+        async with connections.admin(self._cluster) as admin:
+            await self._partitions(admin)
+
+    async def follow(self) -> None:
+        """Read for ever. After losing the broker, go on from where reading stopped."""
+        while True:
+            try:
+                async with (
+                    connections.admin(self._cluster) as admin,
+                    connections.consumer(self._cluster, auto_offset_reset="earliest") as consumer,
+                ):
+                    await self._read(admin, consumer)
+            except (BrokerError, OSError) as error:
+                self._lost(error)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def _lost(self, error: Exception) -> None:
+        if self.status.state != "lost":
+            _log.warning("lost the broker", cause=connections.describe(error))
+        self.status = Status("lost", connections.describe(error))
+
+    async def _read(self, admin: AIOKafkaAdminClient, consumer: AIOKafkaConsumer) -> None:
+        """Read, and ask for the topics' ends every second: a fetch alone never says that a broker is gone."""
+        while True:
+            async with asyncio.timeout(connections.CONNECT_SECONDS):
+                partitions = await self._partitions(admin)
+                if assigning := partitions != consumer.assignment():
+                    consumer.assign(partitions)
+                ends = await consumer.end_offsets(partitions)
+                if assigning:
+                    await self._seek(consumer, ends)
+            if assigning:
+                self._report(ends)
+                await self._read_cards(consumer, ends)
+            if partitions:
+                deadline = time.monotonic() + CHECK_SECONDS
+                while (left := deadline - time.monotonic()) > 0:
+                    await self._fetch(consumer, left)
+                async with asyncio.timeout(connections.CONNECT_SECONDS):
+                    self._positions |= {each: await consumer.position(each) for each in partitions}
+            else:
+                await asyncio.sleep(CHECK_SECONDS)
+            self._report(ends)
+
+    async def _partitions(self, admin: AIOKafkaAdminClient) -> set[TopicPartition]:
+        topics = self._topics
+        states = await describe_topics(
+            admin, [topics.decisions, topics.models, topics.outcomes, topics.dead_letters]
+        )
+        if states[topics.decisions].denied:
+            raise BrokerError(f"not authorised to read the topic {topics.decisions}")
+        return {TopicPartition(name, at) for name, state in states.items() for at in range(state.partitions)}
+
+    async def _seek(self, consumer: AIOKafkaConsumer, ends: dict[TopicPartition, int]) -> None:
+        """Start at the window's first message, or where reading stopped. Cards are read from the start."""
+        self._board.advance(time.time())
+        times = {each: 0 if each.topic == self._topics.models else self._board.window.start for each in ends}
+        found = await consumer.offsets_for_times({each: start * 1000 for each, start in times.items()})
+        starts = {}
+        for partition, end in ends.items():
+            first, reached = found.get(partition), self._positions.get(partition, 0)
+            # A position past the end belongs to an earlier topic of the same name.
+            starts[partition] = max(first.offset if first else end, reached if reached <= end else 0)
+        for topic in (self._topics.decisions, self._topics.outcomes, self._topics.dead_letters):
+            unread = {each: ends[each] - start for each, start in starts.items() if each.topic == topic}
+            if (total := sum(unread.values())) > REMEMBERED:
+                starts |= {each: ends[each] - count * REMEMBERED // total for each, count in unread.items()}
+                self.cut_short = time.time()
+        for partition, start in starts.items():
+            consumer.seek(partition, start)
+        self._positions = starts
+
+    async def _read_cards(self, consumer: AIOKafkaConsumer, ends: dict[TopicPartition, int]) -> None:
+        """Cards come first, so that drift is tested on the reloaded calls too."""
+        async with asyncio.timeout(connections.REQUEST_SECONDS):
+            for partition, end in ends.items():
+                while partition.topic == self._topics.models and await consumer.position(partition) < end:
+                    await self._fetch(consumer, 0.1, partition)
+
+    def _report(self, ends: dict[TopicPartition, int]) -> None:
+        if self.status.state == "lost":
+            _log.info("found the broker again")
+        if not any(partition.topic == self._topics.decisions for partition in ends):
+            self.status = Status("waiting", f"The topic {self._topics.decisions} does not exist yet")
+        elif unread := sum(max(end - self._positions[each], 0) for each, end in ends.items()):
+            self.status = Status("behind", f"{unread:,} messages to read")
+        else:
+            self.status = Status("live")
+
+    async def _fetch(self, consumer: AIOKafkaConsumer, seconds: float, *partitions: TopicPartition) -> None:
+        batches = await consumer.getmany(*partitions, timeout_ms=seconds * 1000, max_records=BATCH)
+        now = time.time()
+        self._board.advance(now)
+        arrivals: list[Arrival] = []
+        for partition, records in batches.items():
+            for record in records:
+                # A producer's clock may run ahead of ours, and an old producer's records have no time.
+                sent = min(record.timestamp / 1000, now) if (record.timestamp or 0) > 0 else now
+                try:
+                    if record.value is not None:
+                        self._take(record, sent, arrivals)
+                except InvalidMessage:
+                    self._board.add_unreadable(sent)
+            self._positions[partition] = records[-1].offset + 1
+        self._board.add_decisions(arrivals)
+        # With records waiting, `getmany` returns without letting any other task run.
+        await asyncio.sleep(0)
+
+    def _take(self, record: ConsumerRecord, sent: float, arrivals: list[Arrival]) -> None:
+        if record.topic == self._topics.decisions:
+            replay, latency = (
+                headers.find(record.headers, headers.REPLAY),
+                headers.read_latency(record.headers),
+            )
+            replay = replay and replay[: limits.NAME_CHARACTERS]
+            arrivals.append(Arrival(sent, _decision(record.value), record.value, replay, latency))
+        elif record.topic == self._topics.outcomes:
+            self._board.add_outcome(sent, codec.decode(record.value, Outcome))
+        elif record.topic == self._topics.dead_letters:
+            self._board.add_dead_letter(sent, codec.decode(record.value, DeadLetter))
+        else:
+            self._board.add_card(_card(record.value))
+
+
+def _decision(data: bytes) -> Decision:
+    """Anyone may write to a topic, so the values that are summed or kept are checked as well as typed."""
+    decision = codec.decode(data, Decision)
+    features = decision.features
+    shares = decision.confidence, features.unknown, features.agreement or 0
+    names = (
+        decision.model,
+        decision.route or "",
+        decision.alternatives[0].route if decision.alternatives else "",
+    )
+    # Sums in single precision can overshoot a little.
+    if min(shares) < 0 or max(shares) > 1.001 or max(map(len, names)) > limits.NAME_CHARACTERS:
+        raise InvalidMessage("a share or a name is out of range")
+    return decision
+
+
+def _card(data: bytes) -> ModelCard:
+    card = codec.decode(data, ModelCard)
+    profile = card.profile
+    histograms = profile.confidence, profile.agreement, profile.unknown
+    counts = [profile.commonest_unknown, *profile.routes.values(), *(n for each in histograms for n in each)]
+    if (
+        {len(each) for each in histograms} != {BINS}
+        or not 0 <= min(counts) <= max(counts) <= profile.calls < 2**53
+        or not 0 < card.misroute_rate < 1
+    ):
+        raise InvalidMessage("a count or a rate is out of range")
+    return card

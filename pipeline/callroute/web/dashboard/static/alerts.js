@@ -1,0 +1,54 @@
+// The connection's state, and the banners that must be seen from across a room.
+
+import { byId, element, showRows } from "./dom.js";
+import { newWords } from "./figures.js";
+import { chosen, clock, number, percent, plural } from "./format.js";
+
+const STATES = { live: "Live", behind: "Catching up", waiting: "Waiting for a worker", lost: "Broker lost" };
+const CHANGES_NAMED = 4;
+
+const banner = (kind, title, text) => element(kind, element("strong", title), ` ${text}`);
+
+function showState(state, label) {
+  document.body.dataset.state = state;
+  if (byId("status").textContent !== label) byId("status").textContent = label;
+}
+
+export function showAlerts({ status, models, misroutes, window_minutes, cut_short }) {
+  showState(status.state, STATES[status.state]);
+  const span = window_minutes % 60 ? plural(window_minutes, "minute") : plural(window_minutes / 60, "hour");
+  byId("span").textContent = [
+    `Last ${span.replace(/^1 /, "")}`,
+    cut_short && "only its latest calls were reloaded",
+    status.state !== "lost" && status.detail,
+  ].filter(Boolean).join(" · ");
+
+  const lost = `No new calls are being counted. Trying again (${status.detail}).`;
+  showRows(byId("alerts"), [
+    ...(status.state === "lost" ? [banner("li.grave", "Lost the broker.", lost)] : []),
+    ...misroutes.broken.map(brokenPromise),
+    ...models.filter((model) => model.drift?.changes.length).map(drift),
+  ]);
+}
+
+export function showServerLost(lastHeard, cause) {
+  showState("lost", "Server lost");
+  const since = lastHeard ? `These figures are from ${clock(lastHeard)}. ` : "";
+  showRows(byId("alerts"), [banner("li.grave", "Lost the dashboard's server.", `${since}Trying again (${cause}).`)]);
+}
+
+function brokenPromise({ model, wrong, calls, promised }) {
+  const found = `${number(wrong)} of ${number(calls)} accepted calls (${percent(wrong / calls, 1)}) were misrouted`;
+  return banner("li.grave", "Promise broken.", `${found}; model ${model} promised at most ${chosen(promised)}.`);
+}
+
+const usually = (share) => (share === null ? "" : `, usually ${percent(share, 1)}`);
+
+function drift(model) {
+  const { changes } = model.drift;
+  const named = changes
+    .slice(0, CHANGES_NAMED)
+    .map(({ calls, usual, now }) => `Calls ${calls}: ${percent(now, 1)}${usually(usual)}.`);
+  const more = changes.length > CHANGES_NAMED && `And ${number(changes.length - CHANGES_NAMED)} more.`;
+  return banner("li", "Traffic has changed.", [...named, more, newWords(model)].filter(Boolean).join(" "));
+}

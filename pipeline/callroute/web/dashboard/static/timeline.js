@@ -1,0 +1,62 @@
+// The two charts over time.
+
+const ACTIONS = [
+  { action: "accept", name: "Accepted", shape: "" },
+  { action: "confirm", name: "Confirmed", shape: "/" },
+  { action: "reject", name: "Rejected", shape: "x" },
+];
+
+const date = (seconds) => new Date(1000 * seconds);
+
+export function showTimeline({ start, now, rates, bars, bar_seconds }) {
+  const xaxis = {
+    type: "date",
+    range: [date(start), date(now)],
+    tickformat: now - start < 600 ? "%H:%M:%S" : "%H:%M",
+    hoverformat: "%H:%M:%S",
+    tickangle: 0,
+    nticks: 6,
+    showgrid: false,
+  };
+
+  Charts.draw("rate-chart", () => ({
+    traces: [{
+      x: rates.map(([time]) => date(time)),
+      y: rates.map(([, rate]) => rate),
+      mode: "lines",
+      line: { color: Charts.colour("text"), width: 1.5 },
+      fill: "tozeroy",
+      fillcolor: Charts.tint("quiet", 0.15),
+      hovertemplate: "%{y:,.1f} calls a second<extra></extra>",
+    }],
+    hovermode: "x unified",
+    xaxis,
+    yaxis: { range: [0, 1.15 * Math.max(...rates.map(([, rate]) => rate)) || 1], nticks: 5 },
+  }));
+
+  // The last bar is still filling, and ends now.
+  const ends = bars.map(({ time }) => Math.min(time + bar_seconds, now));
+  const starts = bars.map(({ time }) => Math.max(time, start));
+  Charts.draw("share-chart", () => ({
+    traces: ACTIONS.map(({ action, name, shape }) => ({
+      type: "bar",
+      name,
+      x: starts.map(date),
+      y: bars.map((calls) => calls[action] ?? 0),
+      width: ends.map((end, at) => 1000 * (end - starts[at])),
+      offset: 0,
+      marker: {
+        color: Charts.colour(action),
+        line: { color: Charts.colour("card"), width: 1 },
+        pattern: { shape, fillmode: "overlay", fgcolor: Charts.colour("card"), size: 6, solidity: 0.25 },
+      },
+      hovertemplate: "%{y:.1%}",
+    })),
+    showlegend: false,
+    barmode: "stack",
+    barnorm: "fraction",
+    hovermode: "x unified",
+    xaxis,
+    yaxis: { range: [0, 1], tickformat: ".0%", dtick: 0.5 },
+  }));
+}
