@@ -1,0 +1,1 @@
+"""Makes the sample that `callroute demo` uses: `python -m benchmarks.sample.make`."""
