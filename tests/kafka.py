@@ -2,10 +2,15 @@
 
 import asyncio
 import secrets
+import subprocess
+import sys
 import time
+from contextlib import contextmanager
 
 import pytest
+from click.testing import CliRunner
 
+from callroute.cli import main
 from callroute.stream.cluster import Cluster
 
 PATIENCE = 120  # seconds; only a failing test waits this long
@@ -33,6 +38,23 @@ def fresh_cluster(address, **options):
 def flags(cluster):
     """The command-line flags that name a plain `cluster`."""
     return ["--broker", cluster.broker, "--topic-prefix", cluster.prefix]
+
+
+def run(*arguments, **options):
+    """Run a `callroute` command in this process. What a user would see as a traceback is raised."""
+    return CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False, **options)
+
+
+@contextmanager
+def started(*arguments, **options):
+    """A `callroute` command as a process of its own, killed at the end if it still runs."""
+    command = [sys.executable, "-m", "callroute", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes | options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def create_topics(cluster, partitions=2):

@@ -134,12 +134,12 @@ class AsyncClient:
 
     @asynccontextmanager
     async def _within(self, seconds: float, failure: str) -> AsyncIterator[None]:
-        try:
-            with connections.explained(self._cluster):
+        with connections.explained(self._cluster):
+            try:
                 async with asyncio.timeout(seconds):
                     yield
-        except TimeoutError:
-            raise TimedOut(f"{failure} within {seconds:g} s") from None
+            except TimeoutError:
+                raise TimedOut(f"{failure} within {seconds:g} s") from None
 
     @asynccontextmanager
     async def _listening(self) -> AsyncIterator[None]:

@@ -6,12 +6,13 @@ import os
 import socket
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, errors
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import create_conn
+from aiokafka.protocol.metadata import MetadataRequest
 
 from callroute import limits
 from callroute.errors import BrokerError, CallrouteError
@@ -77,10 +78,12 @@ async def reach(cluster: Cluster) -> str:
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 connection = await create_conn(host, port, client_id="callroute", **options)
+                with closing(connection):
+                    # A port that wants a login lets anyone connect, and hangs up at the first real request.
+                    await connection.send(MetadataRequest([]))
         except (OSError, errors.KafkaError, ValueError) as error:
             causes[join_address(host, port)] = _connection_cause(error, cluster)
             return None
-        connection.close()
         return join_address(host, port)
 
     attempts = [asyncio.create_task(attempt(*address)) for address in cluster.addresses]
@@ -102,7 +105,7 @@ def explained(cluster: Cluster) -> Iterator[None]:
     try:
         yield
     except (errors.KafkaError, TimeoutError) as error:
-        if isinstance(error, CallrouteError):
+        if isinstance(error, CallrouteError):  # the client's `TimedOut`
             raise
         raise BrokerError(f"Kafka at {cluster.broker}: {describe(error)}") from None
 

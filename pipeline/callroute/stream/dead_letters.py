@@ -16,6 +16,7 @@ from callroute.stream.publishing import Deliveries
 # A repeat comes from a worker that rereads after a crash, so it follows the first closely.
 REMEMBERED = 100_000
 _IN_FLIGHT = 1_000
+_OF_THE_ORIGINAL = (headers.ID, headers.RESENT, headers.FORWARDED)
 
 
 class Place(NamedTuple):
@@ -98,6 +99,6 @@ def _place(record: ConsumerRecord) -> Place:
 
 def _headers_of_copy(record: ConsumerRecord) -> list[headers.Header]:
     """A bare payload is named after its offset, so its copy must be told the name."""
-    kept = [header for header in record.headers if header[0] not in (headers.RESENT, headers.ID)]
+    kept = [header for header in record.headers if header[0] not in _OF_THE_ORIGINAL]
     id = headers.fallback_id(record.headers, *_place(record))
     return [*kept, (headers.ID, id.encode()), (headers.RESENT, str(_place(record)).encode())]

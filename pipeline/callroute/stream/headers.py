@@ -13,21 +13,24 @@ ID = "callroute-id"  # the id of a bare payload
 LATENCY = "callroute-latency-ms"  # on a decision: from the arrival of its inputs until it was sent
 
 # W3C Trace Context, Zipkin, Jaeger, Datadog, AWS X-Ray, Google Cloud and Sentry.
-_PASSED_ON = (
-    *(REPLAY, "traceparent", "tracestate", "baggage", "b3", "x-b3-", "uber-trace-id"),
+_TRACING = (
+    *("traceparent", "tracestate", "baggage", "b3", "x-b3-", "uber-trace-id"),
     *("x-datadog-", "x-amzn-trace-id", "x-cloud-trace-context", "sentry-trace"),
 )
 PASSED_ON_BYTES = 16_384
+_MARK_BYTES = 256
 
 
 def passed_on(headers: Headers) -> list[Header]:
     """The headers of an utterance that its decision keeps: the replay mark and trace context."""
-    kept, room = [], PASSED_ON_BYTES
+    kept, mark, room = [], [], PASSED_ON_BYTES - len(REPLAY) - _MARK_BYTES
     for name, value in headers:
-        if value is not None and name.lower().startswith(_PASSED_ON) and len(name) + len(value) <= room:
+        if name == REPLAY:
+            mark = [(name, (value or b"")[:_MARK_BYTES])]
+        elif value is not None and name.lower().startswith(_TRACING) and len(name) + len(value) <= room:
             kept.append((name, value))
             room -= len(name) + len(value)
-    return kept
+    return kept + mark
 
 
 def find(headers: Headers, name: str) -> str | None:

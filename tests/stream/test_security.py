@@ -1,0 +1,168 @@
+"""Every way of logging in, and the documented ACLs, against one locked-down broker."""
+
+import asyncio
+import logging
+from dataclasses import replace
+
+import pytest
+
+from callroute import codec
+from callroute.errors import BrokerError
+from callroute.messages import DeadLetter
+from callroute.storage.recording import read_utterances
+from callroute.stream import connections
+from callroute.stream.acls import acls_for
+from callroute.stream.check import check
+from callroute.stream.client import Client
+from callroute.stream.cluster import Tls
+from tests.builders import traffic, utterance
+from tests.kafka import create_topic, create_topics, publish, read_topic, run, wait_until
+
+pytest.importorskip("trustme")
+
+from tests.stream.secured import KEY_PASSWORD, PASSWORD, WAYS_IN, environment, secured_broker
+
+
+@pytest.fixture(scope="module")
+def secured(tmp_path_factory):
+    with secured_broker(tmp_path_factory.mktemp("secured")) as running:
+        yield running
+
+
+def locked_down(secured, *programs, optional=False, administrator=None):
+    """Topics made beforehand, and exactly the ACLs that `programs` are documented to need."""
+    if administrator is None:
+        administrator = secured.administrator()
+        create_topics(administrator, 1)
+    acls = acls_for(administrator, programs, administrator.prefix)
+    secured.grant([acl for acl in acls if optional or not acl.without])
+    unwanted = {"fault", "warning"} if optional else {"fault"}
+    wait_until(
+        lambda: not unwanted & {level for level, _ in findings(secured.user(administrator), *programs)}
+    )
+    return administrator
+
+
+def findings(cluster, *programs):
+    return asyncio.run(check(cluster, programs, cluster.prefix))
+
+
+def refusal(cluster):
+    with pytest.raises(BrokerError) as caught:
+        asyncio.run(connections.reach(cluster))
+    assert PASSWORD not in str(caught.value)
+    return str(caught.value)
+
+
+@pytest.fixture(scope="module")
+def writable(secured):
+    return locked_down(secured, "replay")
+
+
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_replay_gets_in_and_no_secret_is_shown(secured, writable, way, caplog):
+    caplog.set_level(logging.DEBUG)
+    cluster = secured.user(writable, way)
+    line = codec.encode(utterance("my mother's maiden name", id=way))
+
+    result = run("replay", "-", input=line, env=environment(cluster))
+
+    assert result.exit_code == 0, result.output
+    assert way.encode() in [record.key for record in read_topic(writable, writable.topics.nbest)]
+    for secret in (PASSWORD, KEY_PASSWORD, "maiden"):
+        assert secret not in result.output + caplog.text + repr(cluster)
+
+
+@pytest.mark.parametrize("way", ["PLAIN", "SCRAM-SHA-512"])
+def test_a_wrong_password_is_named(secured, writable, way):
+    cluster = secured.user(writable, way)
+    wrong = replace(cluster, sasl=replace(cluster.sasl, password=PASSWORD + "x"))
+    assert "refused the password of 'router'" in refusal(wrong)
+
+
+def test_each_mismatch_of_settings_is_named(secured, writable):
+    login, mutual = secured.user(writable), secured.user(writable, "mutual")
+    clear = secured.user(writable, "unencrypted PLAIN")
+
+    assert "not trusted" in refusal(replace(login, tls=Tls(secured.folder / "other-ca.pem")))
+    assert "not trusted" in refusal(replace(login, tls=Tls()))
+    assert "TLS" in refusal(replace(login, tls=None))
+    assert "TLS" in refusal(replace(login, broker=secured.broker.address))
+    assert "TLS" in refusal(replace(mutual, tls=login.tls))
+    assert "needs its password" in refusal(replace(mutual, tls=replace(mutual.tls, key_password=None)))
+    assert "does not offer this SASL mechanism" in refusal(clear)
+    assert "does not use SASL" in refusal(replace(clear, broker=secured.broker.address))
+    assert "SASL" in refusal(replace(login, sasl=None))
+
+
+def test_check_names_each_missing_acl_and_writes_nothing(secured):
+    administrator = secured.administrator()
+    create_topics(administrator, 1)
+    cluster = secured.user(administrator)
+
+    for acl in acls_for(cluster, ["worker"], cluster.prefix):
+        remedy = acl.grant("User:router")
+        [level] = [level for level, text in findings(cluster, "worker") if text.endswith(remedy)]
+        assert level == ("warning" if acl.without else "fault")
+        secured.grant([acl])
+        wait_until(lambda: not any(text.endswith(remedy) for _, text in findings(cluster, "worker")))  # noqa: B023
+
+    result = run("check", env=environment(cluster))
+    assert result.exit_code == 0
+    assert {line.split()[0] for line in result.stdout.splitlines()} == {"ok"}
+    assert run("check", "--group", "another", env=environment(cluster)).exit_code == 1
+    assert run("check", "--for", "gateway", env=environment(cluster)).exit_code == 1
+    assert not any(read_topic(administrator, topic) for topic in cluster.topics)
+
+
+def test_a_user_without_acls_is_sent_to_check(secured):
+    result = run("replay", "-", input=b"", env=environment(secured.user(secured.administrator())))
+    assert result.exit_code == 1
+    assert "not authorised" in result.stderr
+    assert "callroute check" in result.stderr
+
+
+def test_a_refused_write_fails_the_replay(secured):
+    cluster = secured.user(locked_down(secured, "record"))
+    result = run("replay", "-", input=codec.encode_lines(traffic(3)), env=environment(cluster))
+    assert result.exit_code == 1
+    assert "not authorised" in result.stderr
+    assert "Published" not in result.stderr
+
+
+def test_a_topic_that_cannot_be_created_is_named_with_the_remedy(secured):
+    administrator = secured.administrator()
+    create_topic(administrator, administrator.topics.nbest, partitions=3)
+    secured.grant(acls_for(administrator, ["replay"], ""))
+    cluster = secured.user(administrator)
+    wait_until(lambda: "may not create it" in str(findings(cluster, "replay")))
+
+    result = run("replay", "-", input=b"", env=environment(cluster))
+
+    assert f"{cluster.topics.frames} does not exist and cannot be created" in result.stderr
+    assert "3 partitions, or pass --no-frames-topic" in result.stderr
+
+
+def test_record_needs_only_its_acls(secured, tmp_path):
+    administrator = locked_down(secured, "record")
+    publish(administrator, administrator.topics.nbest, *traffic(3))
+    result = run(
+        "record", "--out", tmp_path / "calls", env=environment(secured.user(administrator, "mutual"))
+    )
+    assert result.exit_code == 0, result.output
+    assert len(list(read_utterances(tmp_path / "calls"))) == 3
+
+
+def test_resending_needs_only_its_acls(secured):
+    administrator = locked_down(secured, "dead-letters")
+    topics = administrator.topics
+    publish(administrator, topics.nbest, b"not json")
+    publish(administrator, topics.dead_letters, DeadLetter(topics.nbest, 0, 0, "not JSON"))
+    assert run("dead-letters", "resend", "--all", env=environment(secured.user(administrator))).exit_code == 0
+    assert len(read_topic(administrator, topics.nbest)) == 2
+
+
+def test_a_client_that_only_publishes_needs_no_right_to_read(secured, writable):
+    with Client(secured.user(writable), decisions=False) as client:
+        client.publish(utterance("hello", id="only-published"))
+    assert b"only-published" in [record.key for record in read_topic(writable, writable.topics.nbest)]
