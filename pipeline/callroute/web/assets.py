@@ -11,7 +11,8 @@ _STATIC = Path(__file__).with_name("static")
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 CHARTS = _STATIC / "charts.js"
 THEME = _STATIC / "theme.css"
-SHARED = (PLOTLY, CHARTS, THEME)
+WORDS = _STATIC / "words.js"
+SHARED = (PLOTLY, CHARTS, THEME, WORDS)
 
 
 def content_policy(scripts: str, styles: str, more: str = "") -> str:

@@ -122,7 +122,7 @@ def test_a_dead_letter_counts_once():
 @pytest.mark.parametrize("seed", range(10))
 def test_outcomes_join_in_any_order_and_the_last_one_stands(seed):
     board = new_board()
-    reports = [("a", "balance"), ("a", "lost_card"), ("b", None), ("b", None), ("c", "x"), ("gone", "x")]
+    reports = [("a", "balance"), ("a", "Lost_Card "), ("b", None), ("b", None), ("c", "x"), ("gone", "x")]
     decisions = [decision("a"), decision("b", confidence=0.7), decision("c", action="confirm"), decision("d")]
     turns = [reports] * len(reports) + [decisions] * len(decisions)
     random.Random(seed).shuffle(turns)

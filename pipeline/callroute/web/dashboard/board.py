@@ -12,6 +12,7 @@ from typing import Any, Literal, get_args
 from callroute.cards import ModelCard
 from callroute.evaluation.drift import DriftWatch
 from callroute.messages import Action, DeadLetter, Decision, Outcome
+from callroute.text import route_key
 from callroute.web.dashboard.feed import Arrival, Feed
 from callroute.web.dashboard.settings import DashboardSettings
 from callroute.web.dashboard.window import Recent, Window
@@ -198,7 +199,7 @@ class Board:
             key = call.model, call.route
             tally["checked"] = {key: sign}
             tally["checked_expected"] = {key: sign * call.doubt}
-            tally["wrong"] = {key: sign * (report.route != call.route)}
+            tally["wrong"] = {key: sign * (route_key(report.route or "") != route_key(call.route or ""))}
         self.window.add(call.slot, tally)
 
     def _watch(self, model: str, decisions: list[Decision]) -> None:

@@ -1,8 +1,11 @@
 """Feeds the board from Kafka. It only reads: it joins no group, commits nothing and creates no topic."""
 
 import asyncio
+import math
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import structlog
@@ -13,7 +16,7 @@ from callroute import codec, limits
 from callroute.cards import BINS, ModelCard
 from callroute.errors import BrokerError, InvalidMessage
 from callroute.messages import DeadLetter, Decision, Outcome
-from callroute.stream import connections, headers
+from callroute.stream import connections, headers, spans
 from callroute.stream.cluster import Cluster
 from callroute.stream.topics import describe_topics
 from callroute.web.dashboard.board import REMEMBERED, Board
@@ -43,7 +46,7 @@ class Source:
         self._cluster = cluster
         self._topics = cluster.topics
         self._board = board
-        self._positions: dict[TopicPartition, int] = {}
+        self._positions: spans.Offsets = {}
 
     async def check_access(self) -> None:
         """Raise a `BrokerError` now for a wrong address, password or ACL."""
@@ -56,7 +59,7 @@ class Source:
             try:
                 async with (
                     connections.admin(self._cluster) as admin,
-                    connections.consumer(self._cluster, auto_offset_reset="earliest") as consumer,
+                    spans.consumer(self._cluster) as consumer,
                 ):
                     await self._read(admin, consumer)
             except (BrokerError, OSError) as error:
@@ -73,22 +76,19 @@ class Source:
         while True:
             async with asyncio.timeout(connections.CONNECT_SECONDS):
                 partitions = await self._partitions(admin)
-                if assigning := partitions != consumer.assignment():
-                    consumer.assign(partitions)
-                ends = await consumer.end_offsets(partitions)
-                if assigning:
-                    await self._seek(consumer, ends)
-            if assigning:
-                self._report(ends)
-                await self._read_cards(consumer, ends)
-            if partitions:
-                deadline = time.monotonic() + CHECK_SECONDS
-                while (left := deadline - time.monotonic()) > 0:
-                    await self._fetch(consumer, left)
-                async with asyncio.timeout(connections.CONNECT_SECONDS):
-                    self._positions |= {each: await consumer.position(each) for each in partitions}
-            else:
-                await asyncio.sleep(CHECK_SECONDS)
+                ends = await spans.offsets_at(consumer, dict.fromkeys(partitions, math.inf))
+            if partitions != consumer.assignment():
+                await self._start(consumer, ends)
+            deadline = time.monotonic() + CHECK_SECONDS
+            while partitions and (left := deadline - time.monotonic()) > 0:
+                batches = await consumer.getmany(timeout_ms=left * 1000, max_records=BATCH)
+                self._add(chain.from_iterable(batches.values()))
+                self._positions |= {each: records[-1].offset + 1 for each, records in batches.items()}
+                # With records waiting, `getmany` returns without letting any other task run.
+                await asyncio.sleep(0)
+            await asyncio.sleep(deadline - time.monotonic())
+            # Transaction markers move a position on without any record.
+            self._positions |= {each: await consumer.position(each) for each in partitions}
             self._report(ends)
 
     async def _partitions(self, admin: AIOKafkaAdminClient) -> set[TopicPartition]:
@@ -100,33 +100,33 @@ class Source:
             raise BrokerError(f"not authorised to read the topic {topics.decisions}")
         return {TopicPartition(name, at) for name, state in states.items() for at in range(state.partitions)}
 
-    async def _seek(self, consumer: AIOKafkaConsumer, ends: dict[TopicPartition, int]) -> None:
-        """Start at the window's first message, or where reading stopped. Cards are read from the start."""
+    async def _start(self, consumer: AIOKafkaConsumer, ends: spans.Offsets) -> None:
+        self._positions = await self._starts(consumer, ends)
+        spans.start_at(consumer, self._positions)
+        self._report(ends)
+        # Cards come first, so that drift is tested on the reloaded calls too.
+        cards = {each: end for each, end in ends.items() if each.topic == self._topics.models}
+        async for batch in spans.read_to(consumer, cards):
+            self._add(batch)
+        consumer.resume(*ends)
+
+    async def _starts(self, consumer: AIOKafkaConsumer, ends: spans.Offsets) -> spans.Offsets:
+        """The window's first messages, or where reading stopped. Cards count however old they are."""
         self._board.advance(time.time())
         times = {each: 0 if each.topic == self._topics.models else self._board.window.start for each in ends}
-        found = await consumer.offsets_for_times({each: start * 1000 for each, start in times.items()})
-        starts = {}
-        for partition, end in ends.items():
-            first, reached = found.get(partition), self._positions.get(partition, 0)
+        starts = await spans.offsets_at(consumer, times)
+        for partition, reached in self._positions.items():
             # A position past the end belongs to an earlier topic of the same name.
-            starts[partition] = max(first.offset if first else end, reached if reached <= end else 0)
+            if partition in starts and starts[partition] < reached <= ends[partition]:
+                starts[partition] = reached
         for topic in (self._topics.decisions, self._topics.outcomes, self._topics.dead_letters):
             unread = {each: ends[each] - start for each, start in starts.items() if each.topic == topic}
             if (total := sum(unread.values())) > REMEMBERED:
                 starts |= {each: ends[each] - count * REMEMBERED // total for each, count in unread.items()}
                 self.cut_short = time.time()
-        for partition, start in starts.items():
-            consumer.seek(partition, start)
-        self._positions = starts
+        return starts
 
-    async def _read_cards(self, consumer: AIOKafkaConsumer, ends: dict[TopicPartition, int]) -> None:
-        """Cards come first, so that drift is tested on the reloaded calls too."""
-        async with asyncio.timeout(connections.REQUEST_SECONDS):
-            for partition, end in ends.items():
-                while partition.topic == self._topics.models and await consumer.position(partition) < end:
-                    await self._fetch(consumer, 0.1, partition)
-
-    def _report(self, ends: dict[TopicPartition, int]) -> None:
+    def _report(self, ends: spans.Offsets) -> None:
         if self.status.state == "lost":
             _log.info("found the broker again")
         if not any(partition.topic == self._topics.decisions for partition in ends):
@@ -136,24 +136,19 @@ class Source:
         else:
             self.status = Status("live")
 
-    async def _fetch(self, consumer: AIOKafkaConsumer, seconds: float, *partitions: TopicPartition) -> None:
-        batches = await consumer.getmany(*partitions, timeout_ms=seconds * 1000, max_records=BATCH)
+    def _add(self, records: Iterable[ConsumerRecord]) -> None:
         now = time.time()
         self._board.advance(now)
         arrivals: list[Arrival] = []
-        for partition, records in batches.items():
-            for record in records:
-                # A producer's clock may run ahead of ours, and an old producer's records have no time.
-                sent = min(record.timestamp / 1000, now) if (record.timestamp or 0) > 0 else now
-                try:
-                    if record.value is not None:
-                        self._take(record, sent, arrivals)
-                except InvalidMessage:
-                    self._board.add_unreadable(sent)
-            self._positions[partition] = records[-1].offset + 1
+        for record in records:
+            # A producer's clock may run ahead of ours, and an old producer's records have no time.
+            sent = min(record.timestamp / 1000, now) if (record.timestamp or 0) > 0 else now
+            try:
+                if record.value is not None:
+                    self._take(record, sent, arrivals)
+            except InvalidMessage:
+                self._board.add_unreadable(sent)
         self._board.add_decisions(arrivals)
-        # With records waiting, `getmany` returns without letting any other task run.
-        await asyncio.sleep(0)
 
     def _take(self, record: ConsumerRecord, sent: float, arrivals: list[Arrival]) -> None:
         if record.topic == self._topics.decisions:

@@ -3,18 +3,9 @@
 import { bar, byId, element } from "./dom.js";
 import { clock, duration, number, percent, REASONS } from "./format.js";
 
-const UNSURE_BELOW = 0.8;
-const DOUBTFUL_BELOW = 0.5;
-
 const badge = (action) => element(`span.action.${action}`, action);
 const routeOf = ({ route, reason }) => route ?? `(${REASONS[reason] ?? "no route"})`;
-
-function shaded({ word, confidence }) {
-  const span = element("span.word", word);
-  if (confidence < UNSURE_BELOW) span.classList.add(confidence < DOUBTFUL_BELOW ? "doubtful" : "unsure");
-  span.style.setProperty("--doubt", 1 - confidence);
-  return span;
-}
+const shaded = ({ word, confidence }) => shadeWord(element("span", word), confidence);
 
 export function feedRow(entry) {
   const { decision } = entry;

@@ -1,0 +1,102 @@
+// The report's charts, and the sorting of its table of routes.
+"use strict";
+
+const charted = JSON.parse(document.getElementById("charted").textContent);
+const column = (points, name) => points.map((point) => point[name]);
+const axis = (text, more) => ({ title: { text, standoff: 8 }, ...more });
+const dashed = () => ({ color: Charts.colour("quiet"), width: 1, dash: "dash" });
+
+/** Wilson's 95% interval for a bin's accuracy, as distances below and above it. */
+function interval({ accuracy, count }) {
+  const spread = 1.96 ** 2 / count;
+  const middle = (accuracy + spread / 2) / (1 + spread);
+  const half = Math.sqrt(spread * accuracy * (1 - accuracy) + spread ** 2 / 4) / (1 + spread);
+  return { below: accuracy - middle + half, above: middle + half - accuracy };
+}
+
+function reliability() {
+  const trace = (name, bins, colour, symbol) => ({
+    name,
+    x: column(bins, "confidence"),
+    y: column(bins, "accuracy"),
+    customdata: column(bins, "count"),
+    error_y: { array: column(bins.map(interval), "above"), arrayminus: column(bins.map(interval), "below"), thickness: 1, width: 0 },
+    mode: "lines+markers",
+    marker: { color: Charts.colour(colour), symbol, size: 8 },
+    hovertemplate: "%{customdata:,} stated at %{x:.1%}; %{y:.1%} were right<extra></extra>",
+  });
+  const shares = { range: [-0.01, 1.02], tickformat: ".0%", dtick: 0.2 };
+  return {
+    traces: [
+      trace("Routes", charted.reliability, "accept", "circle"),
+      trace("Words", charted.word_reliability, "confirm", "diamond-open"),
+    ].filter(({ x }) => x.length),
+    shapes: [{ type: "line", x0: 0, y0: 0, x1: 1, y1: 1, line: dashed(), layer: "below" }],
+    showlegend: true,
+    xaxis: axis("Stated confidence", shares),
+    yaxis: axis("Share that were right", shares),
+  };
+}
+
+function curve() {
+  const { curve: points, threshold, misroute_rate } = charted;
+  const trace = (name, shown, style) => ({
+    name,
+    x: column(shown, "coverage"),
+    y: column(shown, "misroutes"),
+    customdata: column(shown, "threshold"),
+    hovertemplate: "From %{customdata:.1%}: %{x:.1f}% accepted, %{y:.1f}% of them wrong<extra></extra>",
+    ...style,
+  });
+  const traces = [
+    trace("Every threshold", points, { mode: "lines", line: { color: Charts.colour("accept") } }),
+    { name: "Allowed rate", x: [0, 100], y: [100 * misroute_rate, 100 * misroute_rate], mode: "lines", line: dashed(), hoverinfo: "skip" },
+  ];
+  const chosen = threshold !== null && points.findLast((point) => point.threshold >= threshold);
+  if (chosen) {
+    const marker = { color: Charts.colour("text"), size: 11 };
+    traces.push(trace(`Chosen: ${(100 * threshold).toFixed(1)}%`, [chosen], { mode: "markers", marker }));
+  }
+  return {
+    traces,
+    xaxis: axis("Calls accepted", { range: [0, 101], ticksuffix: "%" }),
+    yaxis: axis("Misroutes among them", { rangemode: "tozero", ticksuffix: "%" }),
+  };
+}
+
+function plane() {
+  const trace = (name, right, colour, symbol) => {
+    const points = charted.plane.filter((point) => point.right === right);
+    return {
+      name,
+      x: column(points, "entropy"),
+      y: column(points, "mean"),
+      mode: "markers",
+      marker: { color: Charts.colour(colour), symbol, size: 6, opacity: 0.6 },
+      hovertemplate: "F_Ent %{x:.2f}, F_mean %{y:.2f}<extra></extra>",
+    };
+  };
+  return {
+    traces: [trace("Routed right", true, "accept", "circle-open"), trace("Routed wrong", false, "reject", "x")],
+    showlegend: true,
+    xaxis: axis("F_Ent", { range: [-0.03, 1.03] }),
+    yaxis: axis("F_mean (log scale)", { type: "log", dtick: "D2", minorloglabels: "complete" }),
+  };
+}
+
+function sortBy(heading) {
+  const descending = heading.ariaSort ? heading.ariaSort === "ascending" : heading.cellIndex > 0;
+  for (const each of heading.parentElement.cells) each.ariaSort = null;
+  heading.ariaSort = descending ? "descending" : "ascending";
+  const text = (row) => row.cells[heading.cellIndex].textContent;
+  const figure = (row) => parseFloat(text(row).replaceAll(",", "").replace("–", "-1"));
+  const order = (a, b) => (heading.cellIndex ? figure(a) - figure(b) : text(a).localeCompare(text(b)));
+  const [body] = heading.closest("table").tBodies;
+  body.append(...[...body.rows].sort((a, b) => (descending ? order(b, a) : order(a, b))));
+}
+
+for (const [id, describe] of Object.entries({ reliability, curve, plane })) {
+  if (document.getElementById(id)) Charts.draw(id, describe);
+}
+for (const span of document.querySelectorAll("[data-confidence]")) shadeWord(span, Number(span.dataset.confidence));
+for (const heading of document.querySelectorAll("#routes th")) heading.onclick = () => sortBy(heading);
