@@ -1,1 +1,51 @@
-"""Routes calls from a speech recogniser's N-best lists, with confidences that mean what they say."""
+"""Routes calls from a speech recogniser's N-best lists, with confidences that mean what they say.
+
+Names load on first use, so that the command line and the Kafka client start without the numeric stack.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from callroute.api import evaluate, read, route, train
+    from callroute.errors import CallrouteError
+    from callroute.messages import Decision, Frames, Hypothesis, Utterance, Word
+    from callroute.router import Router
+    from callroute.scoring.model import Model
+    from callroute.scoring.thresholds import Rates
+    from callroute.storage.models import load_model, save_model
+
+_HOMES = {
+    "api": ("evaluate", "read", "route", "train"),
+    "errors": ("CallrouteError",),
+    "messages": ("Decision", "Frames", "Hypothesis", "Utterance", "Word"),
+    "router": ("Router",),
+    "scoring.model": ("Model",),
+    "scoring.thresholds": ("Rates",),
+    "storage.models": ("load_model", "save_model"),
+}
+
+__all__ = [
+    "CallrouteError",
+    "Decision",
+    "Frames",
+    "Hypothesis",
+    "Model",
+    "Rates",
+    "Router",
+    "Utterance",
+    "Word",
+    "evaluate",
+    "load_model",
+    "read",
+    "route",
+    "save_model",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"callroute.{module}"), name)
+    raise AttributeError(f"module 'callroute' has no attribute {name!r}")

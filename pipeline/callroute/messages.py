@@ -58,7 +58,8 @@ class FramesMessage(Frames, kw_only=True):
 class Utterance(Struct, omit_defaults=True, gc=False):
     """One finished turn of a caller, as an N-best list (best first) or as a recogniser's own output.
 
-    `reference` and `route` are the labels of a labelled file; a null route is out of scope.
+    `reference` and `route` are the labels of a labelled file; a null route is out of scope. `picked`
+    marks a call that was chosen for labelling, not met at random, so that no promise rests on it.
     """
 
     id: Id
@@ -74,6 +75,7 @@ class Utterance(Struct, omit_defaults=True, gc=False):
     payload: Raw = NO_PAYLOAD
     reference: Text | None = None
     route: Name | UnsetType | None = UNSET
+    picked: bool = False
 
     @property
     def key(self) -> str:

@@ -45,6 +45,11 @@ def is_plain(text: str) -> bool:
     return " '" not in padded and "' " not in padded and "''" not in padded
 
 
+def route_key(route: str) -> str:
+    """The same for routes that differ only by case or spaces."""
+    return "".join(route.casefold().split())
+
+
 def _as_spoken(amount: regex.Match[str]) -> str:
     number, sign = amount[2] or amount[3], amount[1] or amount[4]
     return f" {number} {_CURRENCIES[sign]}{'' if number == '1' else 's'} "

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -26,3 +26,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path, sources: Iterable[Path] = ()) -> None:
+    """Refuse, before any long work, an output that cannot be written or that would replace an input."""
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise CallrouteError(f"cannot write {path}: {path.parent} is not a folder that can be written to")
+    if path.exists() and any(source.exists() and source.samefile(path) for source in sources):
+        raise CallrouteError(f"{path} is one of the inputs, and would be overwritten: choose another name")

@@ -1,0 +1,37 @@
+"""What a team would build instead. Each reads the top hypothesis, and trains on that and the reference."""
+
+import joblib
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline, make_union
+
+from benchmarks import corpora
+
+OUT_OF_SCOPE = ""
+
+
+def top(utterance):
+    return utterance.nbest[0].text if utterance.nbest else ""
+
+
+def examples(utterances):
+    """The texts and labels that a peer trains on."""
+    texts = [top(u) for u in utterances] + [u.reference for u in utterances]
+    return texts, [u.route or OUT_OF_SCOPE for u in utterances] * 2
+
+
+def fit_tfidf(utterances):
+    """Logistic regression on TF-IDF of word and character n-grams."""
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\S+")
+    characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
+    return make_pipeline(make_union(words, characters), LogisticRegression(C=20, max_iter=200)).fit(
+        *examples(utterances)
+    )
+
+
+def tfidf_peer(corpus):
+    cached = corpora.CACHE / f"{corpus}-tfidf.joblib"
+    if not cached.exists():
+        corpora.CACHE.mkdir(parents=True, exist_ok=True)
+        joblib.dump(fit_tfidf(corpora.read(corpus, "train")), cached)
+    return joblib.load(cached)

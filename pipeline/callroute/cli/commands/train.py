@@ -1,0 +1,44 @@
+import time
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from callroute.cli.input_options import file_options
+from callroute.cli.options import FILE, INPUT_FILE, RATE_OPTIONS, option_group, setting
+from callroute.cli.terminal import BadLines, progress_bars, warn
+from callroute.settings import DEFAULT_MISROUTE_RATE, Method
+from callroute.storage.atomic import check_writable
+from callroute.storage.inputs import FileReader
+
+
+@click.command()
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@click.option("--out", metavar="MODEL", type=FILE, required=True, help="The model file to write.")
+@setting(
+    "--method",
+    type=click.Choice(get_args(Method)),
+    default="fast",
+    help="The two papers as published, the default router, or that with a fine-tuned sentence encoder.",
+)
+@option_group("rates", dict, *RATE_OPTIONS)
+@file_options
+def command(paths: tuple[Path, ...], out: Path, method: Method, rates: dict, files: FileReader) -> None:
+    """Fit a model on labelled calls or typed examples."""
+    check_writable(out, sources=paths)
+    started, bad_lines = time.monotonic(), BadLines()
+    examples = list(bad_lines.skipped(files.read(paths)))
+    bad_lines.fail_if_any("no model was written")
+
+    from callroute import Router, save_model, train
+
+    rates["misroute_rate"] = rates["misroute_rate"] or DEFAULT_MISROUTE_RATE
+    with progress_bars() as progress:
+        model = train(examples, method=method, progress=progress, **rates)
+    save_model(model, out)
+    warn([*model.notes, *Router(model).policy.thresholds.warnings])
+    click.echo(
+        f"Wrote {out}: model {model.id}, {len(model.routes)} routes, from {len(examples):,} examples "
+        f"in {time.monotonic() - started:.0f} s. Out of fold, it routed {model.held_out.error:.1%} wrongly.",
+        err=True,
+    )

@@ -1,0 +1,1 @@
+"""Alignment with the reference, error rates and the quality of confidences."""

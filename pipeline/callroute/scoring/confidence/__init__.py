@@ -1,0 +1,1 @@
+"""How far a routing can be trusted."""

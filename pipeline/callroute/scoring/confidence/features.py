@@ -1,0 +1,95 @@
+"""What the confidence in a routing is learned from."""
+
+import numpy as np
+
+from callroute.scoring.batch import Batch
+from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.lists import Lists
+from callroute.scoring.scorer import Reading
+
+NAMES = (
+    *("entropy", "mean", "ratio", "votes", "cosine_margin"),
+    *("odds", "margin", "spread", "no_route", "strength"),
+    *("familiarity", "covered", "unknown", "length", "hypotheses"),
+    *("agreement", "word_confidence", "support_confidence", "sure_support"),
+)
+(
+    ENTROPY, MEAN, RATIO, VOTES, COSINE_MARGIN,
+    ODDS, MARGIN, SPREAD, NO_ROUTE, STRENGTH,
+    FAMILIARITY, COVERED, UNKNOWN, LENGTH, HYPOTHESES,
+    AGREEMENT, WORD_CONFIDENCE, SUPPORT_CONFIDENCE, SURE_SUPPORT,
+) = range(len(NAMES))  # fmt: skip
+_COUNT = len(NAMES)
+
+
+def route_features(batch: Batch, reading: Reading) -> Array:
+    """(lists, NAMES), NaN where unknown."""
+    values = _from_words(
+        batch.lists, reading.rows, reading.agreement.stability, reading.word_confidences, *reading.resemblance
+    )
+    _from_routers(values, batch.lists.first_hypothesis, reading.best, reading.logits, *reading.decodings)
+    return values
+
+
+@kernel
+def _from_words(
+    lists: Lists,
+    rows: Array,
+    stability: Array,
+    confidences: Array,
+    cosine: Array,
+    covered: Array,
+    support: Array,
+) -> Array:
+    values = np.zeros((len(cosine), _COUNT))
+    for u in range(len(cosine)):
+        out, first, end = values[u], lists.first_word[u], lists.first_word[u + 1]
+        to_token = lists.first_token[lists.first_hypothesis[u]] - first
+        total = 1e-9
+        for word in range(first, end):
+            term = lists.tokens[word + to_token]
+            out[UNKNOWN] += rows[term] < 0
+            out[AGREEMENT] += stability[term]
+            out[WORD_CONFIDENCE] += confidences[word]
+            out[SUPPORT_CONFIDENCE] += confidences[word] * support[word]
+            total += support[word]
+        for mean in (UNKNOWN, AGREEMENT, WORD_CONFIDENCE):
+            out[mean] /= end - first
+        out[SUPPORT_CONFIDENCE] /= total
+        out[SURE_SUPPORT] = out[SUPPORT_CONFIDENCE] * cosine[u]
+        out[FAMILIARITY], out[COVERED], out[LENGTH] = cosine[u], covered[u], np.log(end - first)
+    return values
+
+
+@kernel
+def _from_routers(
+    values: Array,
+    first_hypothesis: Array,
+    best: Array,
+    logits: Array,
+    cosines: Array,
+    routes: Array,
+    entropy: Array,
+    mean: Array,
+    ratio: Array,
+) -> None:
+    width = cosines.shape[1]
+    for u in range(len(best)):
+        out, top, end, route = values[u], first_hypothesis[u], first_hypothesis[u + 1], best[u]
+        out[ENTROPY], out[MEAN], out[RATIO] = entropy[u], np.log(mean[u]), np.log(ratio[u])
+        out[HYPOTHESES] = np.log(end - top)
+        for h in range(top, end):
+            out[VOTES] += (routes[h] == route) / (end - top)
+        if end - top == 1:  # a list without rivals is no proof of agreement
+            out[ENTROPY] = out[VOTES] = np.nan
+        rivals, moment, second, rival_cosine, level = 1e-12, 0.0, -np.inf, -1.0, 0.0
+        for other in range(width):
+            if other != route:
+                gap = logits[u, other] - logits[u, route]
+                share = np.exp(gap)
+                rivals, moment, level = rivals + share, moment - share * gap, level + gap / width
+                second, rival_cosine = max(second, gap), max(rival_cosine, cosines[u, other])
+        out[ODDS], out[MARGIN], out[STRENGTH] = -np.log(rivals), -second, -level
+        out[SPREAD] = np.log1p(rivals) + moment / (1 + rivals)
+        out[NO_ROUTE] = np.logaddexp(0.0, logits[u, width] - logits[u, route] + 3.0)
+        out[COSINE_MARGIN] = cosines[u, route] - rival_cosine

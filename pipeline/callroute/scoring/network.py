@@ -1,0 +1,92 @@
+"""A small feed-forward network that gives a probability from features that may be missing.
+
+With one layer it is logistic regression.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+
+from callroute.scoring.kernel import Array, kernel
+
+# A value far outside the training range, as from another recogniser, cannot push the output far.
+_WIDEST = 4.0
+
+
+class Scaler(Struct):
+    """Standardises features. An unknown one becomes 0, and raises its flag if it has one."""
+
+    centres: np.ndarray  # (features,)
+    gains: np.ndarray  # (features,): 0 for one that never varied in training
+    flagged: np.ndarray  # the features that have a flag
+
+    def apply(self, values: Array) -> Array:
+        return _standardise(values, self.centres, self.gains, self.flagged)
+
+
+class Network(Struct, dict=True):
+    scaler: Scaler
+    layers: list[np.ndarray]  # (inputs + 1, outputs), the last row being the bias; ReLU between them
+
+    @cached_property
+    def _packed(self) -> tuple[Array, Array]:
+        widths = [len(self.layers[0]) - 1] + [layer.shape[1] for layer in self.layers]
+        return np.concatenate([layer.ravel() for layer in self.layers]).astype(np.float32), np.array(widths)
+
+    def probabilities(self, values: Array) -> Array:
+        """`values` is (items, features), NaN where unknown."""
+        return _forward(self.scaler.apply(values), *self._packed)
+
+
+@kernel
+def _standardise(values: Array, centres: Array, gains: Array, flagged: Array) -> Array:
+    width = values.shape[1]
+    out = np.empty((len(values), width + len(flagged)), np.float32)
+    for item in range(len(values)):
+        for feature in range(width):
+            value = (values[item, feature] - centres[feature]) * gains[feature]
+            out[item, feature] = min(max(value, -_WIDEST), _WIDEST) if np.isfinite(value) else 0.0
+        for flag in range(len(flagged)):
+            out[item, width + flag] = not np.isfinite(values[item, flagged[flag]])
+    return out
+
+
+@kernel
+def dense(inputs: Array, layer: Array, out: Array) -> None:
+    """`out = inputs @ layer[:-1] + layer[-1]`, summed in an order that no batch changes, as BLAS's would."""
+    count = len(layer) - 1
+    for unit in range(layer.shape[1]):
+        out[unit] = layer[count, unit]
+    # Four inputs at a time, so that `out` is read and written a quarter as often.
+    for at in range(0, count - 3, 4):
+        a, b, c, d = inputs[at], inputs[at + 1], inputs[at + 2], inputs[at + 3]
+        for unit in range(layer.shape[1]):
+            out[unit] += (
+                a * layer[at, unit]
+                + b * layer[at + 1, unit]
+                + c * layer[at + 2, unit]
+                + d * layer[at + 3, unit]
+            )
+    for at in range(count - count % 4, count):
+        for unit in range(layer.shape[1]):
+            out[unit] += inputs[at] * layer[at, unit]
+
+
+@kernel
+def _forward(inputs: Array, weights: Array, widths: Array) -> Array:
+    start = 0
+    for depth in range(len(widths) - 1):
+        rows, width = widths[depth] + 1, widths[depth + 1]
+        layer, start = weights[start : start + rows * width].reshape((rows, width)), start + rows * width
+        outputs = np.empty((len(inputs), width), np.float32)
+        for item in range(len(inputs)):
+            dense(inputs[item], layer, outputs[item])
+            if depth < len(widths) - 2:
+                for unit in range(width):
+                    outputs[item, unit] = max(outputs[item, unit], np.float32(0))
+        inputs = outputs
+    probabilities = np.empty(len(inputs))
+    for item in range(len(inputs)):
+        probabilities[item] = 1 / (1 + np.exp(-np.float64(inputs[item, 0])))
+    return probabilities

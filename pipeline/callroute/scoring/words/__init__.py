@@ -1,0 +1,1 @@
+"""How far each decoded word can be trusted."""

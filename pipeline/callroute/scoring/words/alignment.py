@@ -1,0 +1,55 @@
+"""Word-level dynamic programming, with sclite's costs."""
+
+import numpy as np
+
+from callroute.scoring.kernel import Array, kernel
+
+_SUBSTITUTION = 4
+_GAP = 3
+
+
+@kernel
+def workspace(longest: int) -> tuple[Array, Array]:
+    """The `cost` and `pairs` arrays that `match` needs for sequences up to this length."""
+    return np.empty((longest + 1) * (longest + 1), np.int32), np.empty((longest, 2), np.int64)
+
+
+@kernel
+def match(words: Array, a: int, a_end: int, b: int, b_end: int, cost: Array, pairs: Array) -> int:
+    """Align `words[a:a_end]` with `words[b:b_end]`.
+
+    Writes the positions of each word matched with itself into `pairs`, last first, and returns how many.
+    """
+    found = 0
+    while a_end > a and b_end > b and words[a_end - 1] == words[b_end - 1]:
+        a_end, b_end = a_end - 1, b_end - 1
+        pairs[found, 0], pairs[found, 1] = a_end, b_end
+        found += 1
+    i, j = a_end - a, b_end - b
+    if i == 0 or j == 0 or i + j == 2:
+        return found
+    # Unsigned indices spare the inner loop Numba's test for negative ones.
+    one, width, others = np.uint64(1), np.uint64(j + 1), np.uint64(b)
+    for column in range(j + 1):
+        cost[column] = _GAP * column
+    for row in range(1, i + 1):
+        word, here, left = words[a + row - 1], np.uint64(row) * width, _GAP * row
+        cost[here] = left
+        for step in range(width - one):
+            above = here - width + step
+            diagonal = cost[above] + _SUBSTITUTION * (word != words[others + step])
+            left = min(min(diagonal, cost[above + one] + _GAP), left + _GAP)
+            cost[here + step + one] = left
+    stride = j + 1
+    while i and j:
+        cell, same = i * stride + j, words[a + i - 1] == words[b + j - 1]
+        if same:
+            pairs[found, 0], pairs[found, 1] = a + i - 1, b + j - 1
+            found += 1
+        if same or cost[cell] == cost[cell - stride - 1] + _SUBSTITUTION:
+            i, j = i - 1, j - 1
+        elif cost[cell] == cost[cell - stride] + _GAP:
+            i -= 1
+        else:
+            j -= 1
+    return found

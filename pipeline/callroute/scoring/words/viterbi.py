@@ -1,0 +1,67 @@
+"""What the decoder says about each word of a hypothesis, with Cox and Rose's measures (natural logs).
+
+A word covers frames `s = round(start / frame_shift)` to `e = round(end / frame_shift) - 1`, `n` in all:
+
+    CM1 = acoustic - (best_path[e] - best_path[s - 1])
+    CM2 = acoustic - sum(mean_active[s..e]) - n ln 0.5
+"""
+
+import math
+
+from callroute import limits
+from callroute.messages import Frames, Hypothesis, Word
+from callroute.text import normalise
+
+COLUMNS = 9
+START, END, PHONES, ACOUSTIC, POSTERIOR, FRAMES, CM1, CM2, WORD_ENDS = range(COLUMNS)
+
+_UNKNOWN = math.nan
+_LONGEST_WORD = 2_000  # frames
+_TRANSITION = math.log(0.5)
+_NO_FRAMES = Frames()
+
+
+def measure(hypothesis: Hypothesis, count: int, frames: Frames | None) -> list[float]:
+    """`COLUMNS` values for each of the hypothesis's `count` normalised words, NaN where unknown."""
+    entries = _entry_for_each_word(hypothesis)
+    if len(entries) != count:
+        return [_UNKNOWN] * (COLUMNS * count)
+    frames = frames or _NO_FRAMES
+    shift = frames.frame_shift
+    best_path, mean_active, word_ends = (
+        frames.best_path or (),
+        frames.mean_active or (),
+        frames.word_ends or (),
+    )
+    values: list[float] = []
+    for entry in entries:
+        start = _UNKNOWN if entry.start is None else entry.start
+        end = _UNKNOWN if entry.end is None else entry.end
+        acoustic = _UNKNOWN if entry.acoustic is None else entry.acoustic
+        n = cm1 = cm2 = ends = _UNKNOWN
+        if 0 <= start < end and end / shift <= limits.FRAMES:
+            s, after = round(start / shift), round(end / shift)
+            if 0 < after - s <= _LONGEST_WORD:
+                n = after - s
+                if after <= len(best_path):
+                    cm1 = acoustic - best_path[after - 1] + (best_path[s - 1] if s else 0.0)
+                if after <= len(mean_active):
+                    cm2 = acoustic - sum(mean_active[s:after]) - n * _TRANSITION
+                if after <= len(word_ends):
+                    ends = word_ends[after - 1]
+        posterior = _UNKNOWN if entry.confidence is None else entry.confidence
+        values += (start, end, entry.phones or _UNKNOWN, acoustic, posterior, n, cm1, cm2, ends)
+    return values
+
+
+def _entry_for_each_word(hypothesis: Hypothesis) -> list[Word]:
+    """Drops the entries of non-speech, and repeats one that normalises to several words."""
+    entries = hypothesis.words
+    if not entries:
+        return []
+    spellings = [entry.word for entry in entries]
+    if all(spellings) and "".join(spellings).replace("'", "").isalpha() and "'" not in spellings:
+        return entries
+    if sum(map(len, spellings)) > 2 * limits.TEXT_CHARACTERS:
+        return []
+    return [entry for entry in entries for _ in normalise(entry.word).split()]

@@ -1,0 +1,1 @@
+"""Fits a model from labelled utterances."""

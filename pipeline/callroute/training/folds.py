@@ -1,0 +1,51 @@
+"""Splits a corpus so that no fold is judged by a model that has as good as seen it."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from callroute.scoring.kernel import Array
+from callroute.training.corpus import Corpus
+
+FOLDS = 5
+# Callers really do repeat short sentences and stock phrases, so a model will have seen those in use too.
+_SHORT_WORDS = 3
+_STOCK_SHARE, _STOCK_COUNT = 0.005, 20
+
+
+def folds_of(corpus: Corpus, count: int = FOLDS) -> Array:
+    """Each utterance's fold. A call's turns and a sentence's repeats stay together; routes are spread."""
+    calls = [utterance.call_id for utterance in corpus.utterances]
+    sentences = _telling_repeats(corpus)
+    # Calls and sentences can chain into one group too large for a fold, and then one link has to go.
+    for links in ([calls, sentences], [sentences], []):
+        groups = _groups(links, len(corpus))
+        if np.bincount(groups).max() <= len(corpus) / count:
+            break
+    _, first, sizes = np.unique(groups, return_index=True, return_counts=True)
+    order = np.lexsort((np.random.default_rng(0).random(len(first)), -sizes, corpus.labels[first]))
+    folds = np.empty(len(first), int)
+    folds[order] = np.arange(len(first)) % count
+    return folds[groups]
+
+
+def _telling_repeats(corpus: Corpus) -> list[str | None]:
+    sentences = [reference or top for reference, top in zip(corpus.references, corpus.tops, strict=True)]
+    counts, stock = Counter(sentences), max(_STOCK_COUNT, _STOCK_SHARE * len(corpus))
+    return [
+        sentence if typed or (len(sentence.split()) > _SHORT_WORDS and counts[sentence] <= stock) else None
+        for sentence, typed in zip(sentences, corpus.typed, strict=True)
+    ]
+
+
+def _groups(links: Sequence[Sequence[Hashable]], count: int) -> Array:
+    """Numbers the sets of items that are joined by sharing a value other than None."""
+    pairs = [(0, 0)]
+    for values in links:
+        first: dict[Hashable, int] = {}
+        pairs += [(at, first.setdefault(value, at)) for at, value in enumerate(values) if value is not None]
+    graph = coo_array((np.ones(len(pairs)), np.transpose(pairs)), shape=(count, count))
+    return connected_components(graph, directed=False)[1]
