@@ -1,0 +1,20 @@
+# From the top of a checkout: docker build -f deploy/Dockerfile -t callroute .
+FROM python:3.11-slim AS build
+# "[onnx]" for models trained with --method best.
+ARG EXTRAS=""
+COPY pyproject.toml README.md /source/
+COPY pipeline /source/pipeline
+RUN python -m venv /opt/callroute && /opt/callroute/bin/pip install --no-cache-dir "/source${EXTRAS}"
+
+FROM python:3.11-slim
+COPY --from=build /opt/callroute /opt/callroute
+# Kernels compiled for the builder's own CPU would be compiled again on every other.
+ENV PATH=/opt/callroute/bin:$PATH NUMBA_CPU_NAME=generic OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+COPY deploy/entrypoint.sh deploy/warm_kernels.py /opt/callroute/
+RUN NUMBA_CACHE_DIR=/opt/callroute/kernels python /opt/callroute/warm_kernels.py \
+    && chmod -R a+rX /opt/callroute/kernels \
+    && useradd --uid 10001 --home-dir /tmp --no-create-home callroute
+USER 10001:10001
+WORKDIR /tmp
+ENTRYPOINT ["sh", "/opt/callroute/entrypoint.sh"]
+CMD ["--help"]
