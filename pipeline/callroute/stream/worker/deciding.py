@@ -1,0 +1,108 @@
+"""Turns into decisions: expired ones are shed, and no message can stop the rest of its batch."""
+
+import time
+from collections.abc import Iterator
+
+import structlog
+
+from callroute import codec
+from callroute.errors import InvalidMessage
+from callroute.messages import DeadLetter, Decision
+from callroute.router import Router
+from callroute.stream import headers
+from callroute.stream.worker.intake import Turn, arrival, dead_letter
+from callroute.stream.worker.sending import Outgoing
+
+# Heartbeats and probes share the event loop with scoring, whose cost differs a hundredfold by method.
+SLICE_SECONDS = 0.05
+SLICE_BYTES = 1_000_000
+SLICE_TURNS = 512
+
+log = structlog.get_logger(__name__)
+
+
+class Slicer:
+    """Cuts a batch into slices that each take about `SLICE_SECONDS`, going by those before."""
+
+    def __init__(self) -> None:
+        self._size = 16
+
+    def slices(self, turns: list[Turn]) -> Iterator[list[Turn]]:
+        start = 0
+        while start < len(turns):
+            part = turns[start : start + self._size]
+            while len(part) > 1 and sum([turn.record.serialized_value_size for turn in part]) > SLICE_BYTES:
+                del part[len(part) // 2 :]
+            start += len(part)
+            yield part
+
+    def took(self, count: int, seconds: float) -> None:
+        if seconds > SLICE_SECONDS:
+            self._size = max(1, self._size // 2)
+        elif count == self._size and seconds < SLICE_SECONDS / 2:
+            self._size = min(SLICE_TURNS, self._size * 2)
+
+
+def decide(router: Router, turns: list[Turn], dead_letters: list[DeadLetter]) -> list[Decision]:
+    """A decision for each turn, in order. What could not be used is added to `dead_letters`."""
+    now, live = time.time(), []
+    for turn in turns:
+        utterance = turn.utterance
+        if utterance.expires_at is not None and utterance.expires_at < now:
+            turn.refusal = "expired"
+        if turn.refusal:
+            continue
+        live.append(turn)
+        if turn.frames:
+            try:
+                utterance.frames = codec.decode_frames(turn.frames.value)
+            except InvalidMessage as error:
+                dead_letters.append(dead_letter(turn.frames, str(error)))
+    scored = _score(router, live, dead_letters) if live else []
+    if len(live) == len(turns):
+        return scored
+    rest = iter(scored)
+    return [router.refuse(turn.utterance, turn.refusal) if turn.refusal else next(rest) for turn in turns]
+
+
+def waits(turns: list[Turn]) -> list[float]:
+    """The seconds since the last of each turn's inputs reached Kafka."""
+    now = time.time()
+    return [
+        max(
+            0.0,
+            now - (max(arrival(turn.record), arrival(turn.frames)) if turn.frames else arrival(turn.record)),
+        )
+        for turn in turns
+    ]
+
+
+def outgoing(topic: str, turns: list[Turn], decisions: list[Decision], waited: list[float]) -> list[Outgoing]:
+    encode, latency, passed_on = codec.encode, headers.latency, headers.passed_on
+    return [
+        (
+            topic,
+            (decision.call_id or decision.id).encode(),
+            encode(decision),
+            [*passed_on(turn.record.headers), latency(seconds)]
+            if turn.record.headers
+            else [latency(seconds)],
+        )
+        for turn, decision, seconds in zip(turns, decisions, waited, strict=True)
+    ]
+
+
+def _score(router: Router, turns: list[Turn], dead_letters: list[DeadLetter]) -> list[Decision]:
+    try:
+        return router.decide([turn.utterance for turn in turns])
+    except MemoryError:
+        raise
+    except Exception as error:
+        if len(turns) > 1:
+            half = len(turns) // 2
+            return _score(router, turns[:half], dead_letters) + _score(router, turns[half:], dead_letters)
+        # A router that fails on anything at all ends the worker here, rather than rejecting every caller.
+        router.warm()
+        log.error("an utterance could not be scored", exc_info=error)
+        dead_letters.append(dead_letter(turns[0].record, f"could not be scored: {type(error).__name__}"))
+        return [router.refuse(turns[0].utterance, "invalid")]
