@@ -1,11 +1,14 @@
 """Decisions and model cards in a line, for testing their readers without a model."""
 
 import random
+from itertools import accumulate, product
 
 from callroute.cards import ModelCard, profile_of
 from callroute.messages import Alternative, Decision, Features, ScoredWord
 
 ROUTES = [f"route_{number}" for number in range(20)]
+WORDS = ["".join(letters) for letters in product("stuvwxyz", repeat=3)]
+ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 
 
 def decision(id="u1", route="lost_card", confidence=0.9, action="accept", text="i lost my card", **fields):
@@ -21,7 +24,7 @@ def decision(id="u1", route="lost_card", confidence=0.9, action="accept", text="
 
 
 def usual(count, seed=0):
-    """Independent draws from one distribution of routes, confidence, agreement and unknown words."""
+    """Independent draws from one distribution of routes, confidence, agreement and words."""
     rng = random.Random(seed)
 
     def draw(number):
@@ -33,6 +36,7 @@ def usual(count, seed=0):
             confidence,
             "accept" if confidence > 0.8 else "confirm" if confidence > 0.5 else "reject",
             features=Features(agreement=rng.betavariate(5, 2), unknown=len(unknown) / 8),
+            text=" ".join([*rng.choices(WORDS, cum_weights=ZIPF, k=6), *unknown]),
             unknown=unknown,
         )
 

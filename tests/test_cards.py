@@ -1,7 +1,9 @@
+from collections import Counter
+
 from callroute import codec
-from callroute.cards import profile_of
+from callroute.cards import heard, profile_of
 from callroute.messages import Features
-from tests.decisions import decision
+from tests.decisions import decision, usual
 
 
 def test_a_profile_counts_what_was_scored():
@@ -18,9 +20,14 @@ def test_a_profile_counts_what_was_scored():
     assert profile.unknown == [1, 0, 1, 0, 0, 0, 0, 0, 0, 0]
 
 
-def test_a_profile_counts_unknown_words_by_call_and_keeps_none():
-    profile = profile_of(
-        [decision(unknown=["okafor", "okafor", "4929", "#"])] * 2 + [decision(unknown=["#"])]
-    )
-    assert profile.commonest_unknown == 2
+def test_a_profile_counts_words_by_call_and_keeps_none():
+    profile = profile_of([decision(text="okafor okafor 4929 # four")] * 2 + [decision(text="card")])
+    assert list(map(profile.calls_with, ["okafor", "card", "4929", "#", "four", "x"])) == [2, 1, 0, 0, 0, 0]
     assert b"okafor" not in codec.encode(profile)
+
+
+def test_a_words_count_is_never_understated():
+    calls = usual(2000)
+    profile, counts = profile_of(calls), Counter(word for call in calls for word in set(heard(call)))
+    assert all(profile.calls_with(word) >= count for word, count in counts.items())
+    assert sum(profile.calls_with(word) == count for word, count in counts.items()) > 0.95 * len(counts)

@@ -1,20 +1,23 @@
 """What a model says about itself, for readers that have its decisions but not its file."""
 
+import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
+from callroute.masking import NUMBER_WORDS
 from callroute.messages import Decision
-from callroute.text import MASK
 
 BINS = 10
+WORD_CELLS = 8192
 
 
 class Profile(Struct):
-    """Counts that describe traffic, and none of its words. Histograms have ten equal bins from 0 to 1.
+    """Counts that describe traffic. Histograms have ten equal bins from 0 to 1.
 
-    `commonest_unknown` is the most calls in which any one unknown word was heard.
+    `words` is a count-min sketch: it bounds how often any given word was heard, and holds no word itself.
     """
 
     calls: int
@@ -22,7 +25,14 @@ class Profile(Struct):
     confidence: list[int]
     agreement: list[int]
     unknown: list[int]
-    commonest_unknown: int = 0
+    words: list[int] = []
+
+    def calls_with(self, word: str) -> int:
+        """At most this many of the calls had the word."""
+        if not self.words:
+            return self.calls
+        first, second = _cells(word)
+        return min(self.words[first], self.words[second])
 
 
 class ModelCard(Struct):
@@ -38,7 +48,7 @@ class ModelCard(Struct):
     profile: Profile
 
 
-def profile_of(decisions: Sequence[Decision]) -> Profile:
+def profile_of(decisions: Sequence[Decision], *, words: bool = True) -> Profile:
     """Describe the decisions that had something to score."""
     scored = [decision for decision in decisions if decision.route is not None]
     return Profile(
@@ -47,17 +57,38 @@ def profile_of(decisions: Sequence[Decision]) -> Profile:
         confidence=_histogram([decision.confidence for decision in scored]),
         agreement=_histogram([decision.features.agreement for decision in scored]),
         unknown=_histogram([decision.features.unknown for decision in scored]),
-        commonest_unknown=max(unknown_words(scored).values(), default=0),
+        words=_sketch(calls_by_word(map(heard, scored))) if words else [],
     )
 
 
-def unknown_words(decisions: Sequence[Decision]) -> Counter[str]:
-    """In how many of the decisions each unknown word was heard. Numbers are no subject, and may be secret."""
-    return Counter(word for decision in decisions for word in set(decision.unknown) if _is_wording(word))
+def heard(decision: Decision) -> list[str]:
+    return [scored.word for scored in decision.words]
 
 
-def _is_wording(word: str) -> bool:
-    return word != MASK and not any(map(str.isdigit, word))
+def calls_by_word(calls: Iterable[list[str]]) -> Counter[str]:
+    """In how many of the calls each word comes. Numbers are left out: they may be secret."""
+    counts = Counter(chain.from_iterable(map(set, calls)))
+    for word in [word for word in counts if _is_number(word)]:
+        del counts[word]
+    return counts
+
+
+def _is_number(word: str) -> bool:
+    return word in NUMBER_WORDS or (not word.isalpha() and any(map(str.isdigit, word)))
+
+
+def _cells(word: str) -> tuple[int, int]:
+    high, low = divmod(zlib.crc32(word.encode()), WORD_CELLS)
+    return low, high % WORD_CELLS
+
+
+def _sketch(counts: Counter[str]) -> list[int]:
+    # The counts are final, so a cell can keep the largest of its words' counts, which is tighter than a sum.
+    cells = [0] * WORD_CELLS
+    for word, calls in counts.items():
+        for cell in _cells(word):
+            cells[cell] = max(cells[cell], calls)
+    return cells
 
 
 def _histogram(shares: list[float | None]) -> list[int]:

@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 from callroute.cards import profile_of
 from callroute.evaluation import drift
 from callroute.evaluation.drift import DriftWatch
-from callroute.messages import Features
+from callroute.messages import Features, ScoredWord
 from tests.decisions import card, decision, usual
 
 PROFILE = card().profile
@@ -35,25 +35,25 @@ def test_unchanged_traffic_raises_nothing_however_small_the_profile(held_out, se
 @pytest.mark.parametrize(
     ("every", "fields", "signal", "named"),
     [
-        (6, {"route": "route_3"}, "routes", "routed to route_3"),
-        (20, {"route": "brand_new"}, "routes", "routed to brand_new"),
-        (10, {"confidence": 0.15}, "confidence", "with confidence under 20%"),
-        (10, {"features": Features(agreement=0.7, unknown=0.6)}, "unknown_words", "with unknown words of"),
-        (25, {"unknown": ["outage"]}, "unknown_words", "with the new word “outage”"),
-        (4, {"features": Features(agreement=0.15)}, "agreement", "with N-best agreement under 20%"),
-        (1, {"features": Features(agreement=None, unknown=0.01)}, "agreement", "with a single hypothesis"),
+        (6, {"route": "route_3"}, "routes", "route_3"),
+        (20, {"route": "brand_new"}, "routes", "brand_new"),
+        (10, {"confidence": 0.15}, "confidence", "confidence under 20%"),
+        (10, {"features": Features(agreement=0.7, unknown=0.6)}, "unknown_words", "unknown words of"),
+        (25, {"words": [ScoredWord("outage", 0.9)]}, "words", "outage"),
+        (4, {"features": Features(agreement=0.15)}, "agreement", "N-best agreement under 20%"),
+        (1, {"features": Features(agreement=None, unknown=0.01)}, "agreement", "a single hypothesis"),
     ],
 )
 def test_a_change_is_named_within_a_thousand_calls(every, fields, signal, named):
     changes = watching(usual(1000), altered(every, **fields)).changes
     [change] = [change for change in changes if change.signal == signal]
-    assert change.calls.startswith(named)
-    assert change.now == pytest.approx((change.usual or 0) + 1 / every, abs=0.03)
+    assert change.subject.startswith(named)
+    assert change.now == pytest.approx(change.usual + 1 / every, abs=0.03)
 
 
 def test_a_route_that_stops_is_a_change():
     changes = watching([each for each in usual(1100) if each.route != "route_7"]).changes
-    assert [(change.calls, change.now) for change in changes] == [("routed to route_7", 0)]
+    assert [(change.subject, change.now) for change in changes] == [("route_7", 0)]
 
 
 def test_an_alert_needs_two_findings_and_clears_when_the_change_has_passed():

@@ -7,52 +7,55 @@ sampling error is allowed for. A share must move by more than `TOLERANCE`, and t
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
-from typing import Literal, NamedTuple
+from itertools import accumulate, compress
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Struct
 from scipy.special import betainc
 
-from callroute.cards import BINS, Profile, profile_of, unknown_words
+from callroute.cards import BINS, Profile, calls_by_word, heard, profile_of
 from callroute.messages import Decision
 
-Signal = Literal["routes", "confidence", "unknown_words", "agreement"]
+Signal = Literal["routes", "confidence", "unknown_words", "agreement", "words"]
 
 BLOCK_CALLS = 100  # the window moves on, and is tested, this many calls at a time
 WINDOW_BLOCKS = 10
 # No two days are alike, and a profile comes from models that saw only part of the training data.
 TOLERANCE = 1.25
-# Chances of a false finding in one test of the window, over all measures. Two levels keep an alert steady.
+# Chances of a false finding of a signal, in one test of the window. Two levels keep an alert steady.
 RAISE_BELOW = 1e-3
 CLEAR_ABOVE = 5e-2
 FEWEST_CALLERS = 3  # a word is named only when several calls share it, which a caller's name is not
-NAMED = 8
+NAMED = 8  # new words
+# A histogram's cut-offs all say one thing, so only the clearest is named.
+_NAMED_CHANGES: dict[Signal, int] = {"routes": 3, "words": 6}
 
 
 class Change(Struct, frozen=True):
-    """A share of calls that has moved, such as those "routed to lost_card". A new word has no `usual`."""
+    """A share of calls that has moved. `subject` is a route, a word, or a phrase: "confidence under 20%".
+
+    For a word, `usual` is an upper bound.
+    """
 
     signal: Signal
-    calls: str
-    usual: float | None
+    subject: str
+    usual: float
     now: float
 
 
 class _Measure(NamedTuple):
     signal: Signal
-    calls: str
+    subject: str
     usual: int
     now: int
     may_fall: bool = False
-    # Measures of one family say the same thing at different cut-offs; only the clearest is reported.
-    family: str | None = None
-    usual_is_bound: bool = False
 
 
 class _Block(NamedTuple):
     profile: Profile
     words: Counter[str]
+    unknown: Counter[str]
     ids: list[str]
 
 
@@ -76,7 +79,8 @@ class DriftWatch:
     @property
     def new_words(self) -> list[tuple[str, int]]:
         """The unknown words that most of the window's calls share, with the number of calls."""
-        ranked = sorted(self._words.items(), key=lambda pair: (-pair[1], pair[0]))
+        unknown = _summed(block.unknown for block in self._blocks)
+        ranked = sorted(unknown.items(), key=lambda pair: (-pair[1], pair[0]))
         return [(word, calls) for word, calls in ranked[:NAMED] if calls >= FEWEST_CALLERS]
 
     def add(self, decisions: Iterable[Decision]) -> None:
@@ -92,8 +96,9 @@ class DriftWatch:
 
     def _advance(self) -> None:
         full, self._filling = self._filling, []
-        self._blocks.append(_Block(profile_of(full), unknown_words(full), [each.id for each in full]))
-        self._words += self._blocks[-1].words
+        words, unknown = calls_by_word(map(heard, full)), calls_by_word(each.unknown for each in full)
+        self._blocks.append(_Block(profile_of(full, words=False), words, unknown, [each.id for each in full]))
+        self._words.update(words)
         if len(self._blocks) > WINDOW_BLOCKS:
             oldest = self._blocks.popleft()
             self._words -= oldest.words
@@ -105,64 +110,63 @@ class DriftWatch:
         window = _merged([block.profile for block in self._blocks])
         measures = list(_measures(self.profile, window, self._words))
         chances = _chances(measures, self.profile.calls, window.calls)
-        drifting = {change.signal for change in self.changes}
-        ranked = [(chances[at], measures[at]) for at in np.argsort(chances) if chances[at] < CLEAR_ABOVE]
+        ranked = [measures[at] for at in np.argsort(chances)[: np.count_nonzero(chances < CLEAR_ABOVE)]]
+        found = {measures[at].signal for at in np.flatnonzero(chances < RAISE_BELOW)}
         # Sustained: a signal is raised by its second finding in a row.
-        findings: dict[str, _Measure] = {}
-        for chance, measure in ranked:
-            if measure.signal in drifting or (chance < RAISE_BELOW and measure.signal in self._suspects):
-                findings.setdefault(measure.family or measure.calls, measure)
-        self._suspects = {measure.signal for chance, measure in ranked if chance < RAISE_BELOW}
+        raised = (found & self._suspects) | {change.signal for change in self.changes}
+        self._suspects = found
         self.changes = [
-            Change(
-                each.signal,
-                each.calls,
-                None if each.usual_is_bound else each.usual / self.profile.calls,
-                each.now / window.calls,
-            )
-            for each in findings.values()
+            Change(signal, each.subject, each.usual / self.profile.calls, each.now / window.calls)
+            for signal in get_args(Signal)
+            if signal in raised
+            for each in [each for each in ranked if each.signal == signal][: _NAMED_CHANGES.get(signal, 1)]
         ]
 
 
+def _summed(counts: Iterable[dict[str, int]]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for each in counts:
+        total.update(each)
+    return total
+
+
 def _merged(profiles: list[Profile]) -> Profile:
-    routes: Counter[str] = Counter()
-    for profile in profiles:
-        routes.update(profile.routes)
     histograms = np.sum([[each.confidence, each.agreement, each.unknown] for each in profiles], axis=0)
-    return Profile(sum(profile.calls for profile in profiles), routes, *histograms.tolist())
+    routes = _summed(each.routes for each in profiles)
+    return Profile(routes.total(), routes, *histograms.tolist())
 
 
 def _measures(usual: Profile, now: Profile, words: Counter[str]) -> Iterator[_Measure]:
     for route in sorted(usual.routes.keys() | now.routes.keys()):
-        counts = usual.routes.get(route, 0), now.routes.get(route, 0)
-        yield _Measure("routes", f"routed to {route}", *counts, may_fall=True)
+        yield _Measure("routes", route, usual.routes.get(route, 0), now.routes.get(route, 0), may_fall=True)
     yield from _tails("confidence", "confidence", usual.confidence, now.confidence)
     yield from _tails("unknown_words", "unknown words", usual.unknown, now.unknown)
     yield from _tails("agreement", "N-best agreement", usual.agreement, now.agreement)
     lone = usual.calls - sum(usual.agreement), now.calls - sum(now.agreement)
-    yield _Measure("agreement", "with a single hypothesis", *lone, may_fall=True, family="agreement")
-    # The profile keeps no words, so each is given the benefit of the commonest one's count.
-    for word, calls in sorted(words.items()):
+    yield _Measure("agreement", "a single hypothesis", *lone, may_fall=True)
+    # A new subject is often told in known words, and spread thinly over several routes.
+    for word, calls in words.items():
         if calls >= FEWEST_CALLERS:
-            counts = usual.commonest_unknown, calls
-            yield _Measure("unknown_words", f"with the new word “{word}”", *counts, usual_is_bound=True)
+            yield _Measure("words", word, usual.calls_with(word), calls)
 
 
 def _tails(signal: Signal, name: str, usual: list[int], now: list[int]) -> Iterator[_Measure]:
     """The calls on each side of each edge between bins. Only rises count, as a fall is the other's rise."""
     for edge, usual_below, now_below in zip(range(1, BINS), accumulate(usual), accumulate(now), strict=False):
         cut = f"{edge / BINS:.0%}"
-        above = sum(usual) - usual_below, sum(now) - now_below
-        yield _Measure(signal, f"with {name} under {cut}", usual_below, now_below, family=signal)
-        yield _Measure(signal, f"with {name} of {cut} or more", *above, family=signal)
+        yield _Measure(signal, f"{name} under {cut}", usual_below, now_below)
+        yield _Measure(signal, f"{name} of {cut} or more", sum(usual) - usual_below, sum(now) - now_below)
 
 
 def _chances(measures: list[_Measure], usual_calls: int, now_calls: int) -> np.ndarray:
-    """Each measure's p-value, times the number of tests (Bonferroni)."""
-    usual, now, may_fall = np.array([(each.usual, each.now, each.may_fall) for each in measures]).T
-    rise = _excess(now, usual, now_calls, usual_calls)
-    fall = np.where(may_fall, _excess(usual, now, usual_calls, now_calls), 1)
-    return np.minimum(rise, fall) * (len(measures) + may_fall.sum())
+    """Each measure's p-value, times the number of tests of its signal (Bonferroni)."""
+    signals, _, *columns = zip(*measures, strict=True)
+    usual, now, may_fall = map(np.array, columns)
+    chances = _excess(now, usual, now_calls, usual_calls)
+    falls = _excess(usual[may_fall], now[may_fall], usual_calls, now_calls)
+    chances[may_fall] = np.minimum(chances[may_fall], falls)
+    tests = Counter(signals) + Counter(compress(signals, may_fall))
+    return chances * [tests[signal] for signal in signals]
 
 
 def _excess(count: np.ndarray, other: np.ndarray, calls: int, other_calls: int) -> np.ndarray:

@@ -13,7 +13,7 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from aiokafka.admin import AIOKafkaAdminClient
 
 from callroute import codec, limits
-from callroute.cards import BINS, ModelCard
+from callroute.cards import BINS, WORD_CELLS, ModelCard
 from callroute.errors import BrokerError, InvalidMessage
 from callroute.messages import DeadLetter, Decision, Outcome
 from callroute.stream import connections, headers, spans
@@ -186,9 +186,10 @@ def _card(data: bytes) -> ModelCard:
     card = codec.decode(data, ModelCard)
     profile = card.profile
     histograms = profile.confidence, profile.agreement, profile.unknown
-    counts = [profile.commonest_unknown, *profile.routes.values(), *(n for each in histograms for n in each)]
+    counts = [*profile.words, *profile.routes.values(), *(n for each in histograms for n in each)]
     if (
         {len(each) for each in histograms} != {BINS}
+        or len(profile.words) not in (0, WORD_CELLS)
         or not 0 <= min(counts) <= max(counts) <= profile.calls < 2**53
         or not 0 < card.misroute_rate < 1
     ):

@@ -5,7 +5,6 @@ import { newWords } from "./figures.js";
 import { chosen, clock, number, percent, plural } from "./format.js";
 
 const STATES = { live: "Live", behind: "Catching up", waiting: "Waiting for a worker", lost: "Broker lost" };
-const CHANGES_NAMED = 4;
 
 const banner = (kind, title, text) => element(kind, element("strong", title), ` ${text}`);
 
@@ -42,13 +41,16 @@ function brokenPromise({ model, wrong, calls, promised }) {
   return banner("li.grave", "Promise broken.", `${found}; model ${model} promised at most ${chosen(promised)}.`);
 }
 
-const usually = (share) => (share === null ? "" : `, usually ${percent(share, 1)}`);
-
 function drift(model) {
   const { changes } = model.drift;
-  const named = changes
-    .slice(0, CHANGES_NAMED)
-    .map(({ calls, usual, now }) => `Calls ${calls}: ${percent(now, 1)}${usually(usual)}.`);
-  const more = changes.length > CHANGES_NAMED && `And ${number(changes.length - CHANGES_NAMED)} more.`;
-  return banner("li", "Traffic has changed.", [...named, more, newWords(model)].filter(Boolean).join(" "));
+  const shares = changes
+    .filter(({ signal }) => signal !== "words")
+    .map(({ signal, subject, usual, now }) => {
+      const calls = `Calls ${signal === "routes" ? "routed to" : "with"} ${subject}`;
+      return `${calls}: ${percent(now, 1)}, usually ${percent(usual, 1)}.`;
+    });
+  const words = changes.filter(({ signal }) => signal === "words");
+  const rising = words.map(({ subject, now }) => `“${subject}” (${percent(now)} of calls)`).join(", ");
+  const sentences = [...shares, rising && `Heard more often: ${rising}.`, newWords(model)];
+  return banner("li", "Traffic has changed.", sentences.filter(Boolean).join(" "));
 }
