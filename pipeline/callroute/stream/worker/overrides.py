@@ -205,7 +205,7 @@ class App(faust.App):
     def resume(self) -> None:
         self.flow_control.resume()
         self.consumer.resume_flow()
-        self.on_rebalance_end()
+        self.rebalancing = False
 
 
 class _AsItIs(faust.Codec):
