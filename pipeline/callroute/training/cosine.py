@@ -8,11 +8,12 @@ from callroute.scoring.kernel import Array, kernel
 from callroute.scoring.routers.cosine import CosineRouter
 from callroute.training.terms import by_route, unit_columns, unit_rows
 
-# The paper gives none of these. They were chosen by cross-validation on both corpora's training splits.
-ETA = 20.0
-GAMMA = 8.0
+# The paper gives none of these. They were chosen by cross-validation on both corpora's training splits:
+# see docs/papers.md.
+ETA = 50.0
+GAMMA = 16.0
 STEP = 0.02
-EPOCHS = 20
+EPOCHS = 8
 
 
 def bellegarda(counts: Array) -> tuple[Array, Array]:
@@ -24,15 +25,24 @@ def bellegarda(counts: Array) -> tuple[Array, Array]:
     return weights, weights[:, None] * counts / np.maximum(counts.sum(axis=0), 1e-12)
 
 
-def fit_cosine(queries: csr_array, labels: Array, routes: int, epochs: int = EPOCHS) -> CosineRouter:
+def fit_cosine(
+    queries: csr_array,
+    labels: Array,
+    routes: int,
+    epochs: int = EPOCHS,
+    *,
+    eta: float = ETA,
+    gamma: float = GAMMA,
+    step: float = STEP,
+) -> CosineRouter:
     """`queries` is (queries, vocabulary), holding counts or confidences."""
     weights, matrix = bellegarda(by_route(queries, labels, routes))
     columns = unit_columns(matrix).astype(np.float64)
     unit, rng = unit_rows(queries @ diags_array(weights)), np.random.default_rng(0)
     starts, terms = unit.indptr.astype(np.int64), unit.indices.astype(np.int64)
     for epoch in range(epochs):
-        step = STEP * (1 - epoch / epochs)
-        descend(columns, starts, terms, unit.data, labels, rng.permutation(len(labels)), ETA, GAMMA, step)
+        order = rng.permutation(len(labels))
+        descend(columns, starts, terms, unit.data, labels, order, eta, gamma, step * (1 - epoch / epochs))
         columns /= np.maximum(np.linalg.norm(columns, axis=0), 1e-12)
     return CosineRouter(weights, columns.astype(np.float32))
 
