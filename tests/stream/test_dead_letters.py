@@ -40,7 +40,7 @@ def test_a_copy_keeps_its_key_partition_headers_and_name(cluster, topic):
 def test_copies_that_fail_again_do_not_multiply(cluster, topic):
     run("dead-letters", "resend", "--all", *flags(cluster))
     publish(cluster, cluster.topics.dead_letters, *[DeadLetter(topic, 1, at, "not JSON") for at in (5, 6)])
-    assert "Resent 2 messages" in run("dead-letters", "resend", "--all", *flags(cluster)).stderr
+    assert "Messages resent: 2" in run("dead-letters", "resend", "--all", *flags(cluster)).stderr
     assert b"".join(record.value for record in read_topic(cluster, topic)) == b"abcdebdbd"
 
 

@@ -1,6 +1,7 @@
 import asyncio
 import signal
 import time
+from collections import defaultdict
 from datetime import UTC, datetime
 
 import pytest
@@ -8,15 +9,17 @@ from msgspec import UNSET, Raw
 from msgspec.structs import replace
 
 from callroute import codec
-from callroute.messages import Outcome, Utterance
+from callroute.messages import Decision, Outcome, Utterance
 from callroute.storage import recording_file
 from callroute.storage.recording import Recording, read_decisions, read_utterances
 from callroute.stream import connections, headers
 from callroute.stream import record as recording
 from callroute.stream.replay import replay
+from tests import kafka
 from tests.builders import traffic, utterance
 from tests.decisions import decision
 from tests.kafka import PATIENCE, create_topic, create_topics, flags, publish, run, started, wait_until
+from tests.workers import Worker
 
 HOUR = 3_600_000
 
@@ -162,6 +165,19 @@ def test_aborted_messages_and_transaction_markers_are_passed_over(cluster, recor
     assert record().ids == record("--offsets", "0-").ids == ["kept"]
 
 
+def test_stopping_part_way_leaves_every_utterance_its_frames(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr(recording, "GRACE_SECONDS", 0)
+    create_topics(cluster, 2)
+    padded = [replace(each, meta={"padding": "x" * 15_000}) for each in traffic(300)]
+    asyncio.run(replay(cluster, padded))
+    recorder = recording.Recorder(cluster)
+    recorder.stop()
+
+    counts = asyncio.run(recorder.record(tmp_path / "calls"))
+
+    assert 0 < counts.utterances == counts.frames < 300
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_following_live_traffic_keeps_it_however_it_ends(cluster, tmp_path, ending):
     create_topics(cluster, 1)
@@ -198,3 +214,27 @@ def test_a_mistake_is_named_and_leaves_no_file(cluster, tmp_path, arguments, cau
     assert result.exit_code != 0
     assert cause in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_recording_and_replaying_through_a_real_worker_gives_the_same_decisions(
+    cluster, record, model_path, router
+):
+    utterances = [
+        *traffic(99),
+        utterance("i lost my card ending 4242", "i lost my cart ending four two four"),
+    ]
+    create_topics(cluster, 2)
+    with Worker(cluster, model_path):
+        asyncio.run(replay(cluster, utterances, words="plain"))
+        first = kafka.read_decisions(cluster, 100)
+        path = record().path
+        assert run("replay", path, "--speed", "max", "--onto-origin", *flags(cluster)).exit_code == 0
+        records = kafka.read_topic(cluster, cluster.topics.decisions, 200)
+
+    passes = defaultdict(dict)
+    for each in records:
+        made = codec.decode(each.value, Decision)
+        passes[headers.find(each.headers, headers.REPLAY)][made.id] = made
+    assert list(passes.values()) == [first, first]
+    assert list(read_decisions(path)) == router.decide(list(read_utterances(path)))
+    assert {each.id: each for each in read_decisions(path)} == first

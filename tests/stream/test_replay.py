@@ -3,6 +3,7 @@ import gzip
 import json
 import signal
 import subprocess
+import time
 from collections import Counter
 from dataclasses import replace
 from types import SimpleNamespace
@@ -152,6 +153,7 @@ def test_a_pipes_line_is_published_at_once_and_a_signal_ends_the_wait_for_the_ne
     with started("replay", "-", *flags(cluster), stdin=subprocess.PIPE) as replay:
         print('{"id": "u1", "nbest": []}', file=replay.stdin, flush=True)
         assert published(cluster, 1) == [{"id": "u1"}]
+        time.sleep(0.5)  # to be blocked in the read, which is the hard case
         replay.send_signal(signal.SIGTERM)
         assert replay.wait(PATIENCE) == 1
 

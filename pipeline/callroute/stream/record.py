@@ -11,13 +11,13 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from msgspec.structs import replace
 
 from callroute import codec, limits
-from callroute.errors import CallrouteError, InvalidMessage
+from callroute.errors import BrokerError, CallrouteError, InvalidMessage
 from callroute.masking import mask_text, mask_utterance, mask_words
 from callroute.messages import Decision, FramesMessage, Outcome, ScoredWord, Utterance
 from callroute.recognisers import Reader
 from callroute.settings import Words
 from callroute.storage.recording import Counts, Origin, Writer
-from callroute.stream import headers, spans
+from callroute.stream import connections, headers, spans
 from callroute.stream.cluster import Cluster
 from callroute.stream.topics import cluster_id
 
@@ -85,18 +85,32 @@ class Recorder:
             starts |= await spans.offsets_at(consumer, dict.fromkeys(others, since - MARGIN_SECONDS))
             spans.start_at(consumer, starts)
             with Writer(path, origin) as writer:
-                if not ends:
-                    await self._follow(consumer, writer, until)
-                    ends = await spans.offsets_at(consumer, dict.fromkeys(nbest, until))
-                # Every topic advances together, so that a crash leaves utterances that have their frames.
-                async for batch in spans.read_to(consumer, ends | await self._ends(consumer, others, until)):
-                    if self._stopping and batch and batch[0].topic == topics.nbest:
-                        break
-                    self._keep(batch, writer)
-                await asyncio.sleep(min(self._latest + GRACE_SECONDS - time.time(), GRACE_SECONDS))
-                async for batch in spans.read_to(consumer, await self._ends(consumer, others, self._latest)):
-                    self._keep(batch, writer)
+                try:
+                    with connections.explained(self._cluster):
+                        if not ends:
+                            await self._follow(consumer, writer, until)
+                            ends = await spans.offsets_at(consumer, dict.fromkeys(nbest, until))
+                        await self._catch_up(consumer, writer, ends, others, until)
+                except BrokerError as error:
+                    raise BrokerError(f"{error}. {path} holds what was read until then") from None
                 return writer.finish()
+
+    async def _catch_up(
+        self,
+        consumer: AIOKafkaConsumer,
+        writer: Writer,
+        ends: spans.Offsets,
+        others: list[TopicPartition],
+        until: float,
+    ) -> None:
+        # Every topic advances together, so that a crash leaves most utterances with their frames.
+        async for batch in spans.read_to(consumer, ends | await self._ends(consumer, others, until)):
+            self._keep(batch, writer)
+            if self._stopping:
+                break
+        await asyncio.sleep(min(self._latest + GRACE_SECONDS - time.time(), GRACE_SECONDS))
+        async for batch in spans.read_to(consumer, await self._ends(consumer, others, self._latest)):
+            self._keep(batch, writer)
 
     async def _locate(
         self, consumer: AIOKafkaConsumer, partitions: list[TopicPartition]

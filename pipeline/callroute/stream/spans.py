@@ -65,8 +65,12 @@ async def read_to(consumer: AIOKafkaConsumer, ends: Offsets) -> AsyncGenerator[l
             )
         consumer.pause(*consumer.assignment().difference(unread))
         consumer.resume(*unread)
-        for partition, records in (await consumer.getmany(*unread, timeout_ms=200)).items():
-            yield [record for record in records if record.offset < ends[partition]]
+        fetched = await consumer.getmany(*unread, timeout_ms=200)
+        # A whole fetch at once, so that a reader who stops early has seen all that the positions passed.
+        if batch := [
+            each for part, records in fetched.items() for each in records if each.offset < ends[part]
+        ]:
+            yield batch
 
 
 async def first_from(
@@ -76,8 +80,7 @@ async def first_from(
     consumer.seek(partition, offset)
     async with aclosing(read_to(consumer, await consumer.end_offsets([partition]))) as batches:
         async for batch in batches:
-            if batch:
-                return batch[0]
+            return batch[0]
     return None
 
 

@@ -76,6 +76,6 @@ def resend(
     sent, failures = asyncio.run(send())
     for place, cause in failures.items():
         _report(f"{place}: {cause}")
-    _report(f"Resent {sent:,} messages")
+    _report(f"Messages resent: {sent:,}")
     if failures:
         raise click.ClickException(f"{len(failures):,} could not be resent; see above")

@@ -1,6 +1,5 @@
 import math
 import re
-import signal
 import sys
 import time
 from pathlib import Path
@@ -10,6 +9,7 @@ import click
 from callroute.cli.input_options import reader_options
 from callroute.cli.kafka_options import cluster_options
 from callroute.cli.options import FILE, words_option
+from callroute.cli.running import on_stop_signal
 from callroute.cli.times import DURATION, TIME
 from callroute.recognisers import Reader
 from callroute.settings import Words
@@ -87,17 +87,8 @@ def command(
         report=lambda text: click.echo(text, err=True),
     )
 
-    def stop(*_: object) -> None:
-        recorder.stop()
-        for number in previous:
-            signal.signal(number, signal.default_int_handler)
-
-    previous = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
+    with on_stop_signal(recorder.stop):
         counts = asyncio.run(recorder.record(out))
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
 
     click.echo(
         f"Recorded {counts.utterances:,} utterances in {out}: {counts.frames:,} with a frames message, "
