@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -16,7 +18,10 @@ from callroute.stream.check import check
 from callroute.stream.client import Client
 from callroute.stream.cluster import Tls
 from tests.builders import traffic, utterance
-from tests.kafka import create_topic, create_topics, publish, read_topic, run, wait_until
+from tests.decisions import decision
+from tests.gateways import running_gateway
+from tests.kafka import PATIENCE, create_topic, create_topics, publish, read_topic, run, wait_until
+from tests.workers import Worker
 
 pytest.importorskip("trustme")
 
@@ -166,3 +171,65 @@ def test_a_client_that_only_publishes_needs_no_right_to_read(secured, writable):
     with Client(secured.user(writable), decisions=False) as client:
         client.publish(utterance("hello", id="only-published"))
     assert b"only-published" in [record.key for record in read_topic(writable, writable.topics.nbest)]
+
+
+def test_a_client_needs_only_its_acls(secured):
+    administrator = locked_down(secured, "client")
+    with Client(secured.user(administrator)) as client, ThreadPoolExecutor() as pool:
+        answer = pool.submit(client.route, traffic(1)[0], timeout=PATIENCE)
+        read_topic(administrator, administrator.topics.nbest, 1)
+        publish(administrator, administrator.topics.decisions, decision("s0-0"))
+        assert answer.result() == decision("s0-0")
+
+
+def serves(secured, administrator, way, model_path, router):
+    """Run a real worker as the user, and see that it answers as the router does, and commits."""
+    cluster, turn = secured.user(administrator, way), traffic(1)[0]
+    variables = os.environ | environment(cluster)
+    with (
+        Worker(cluster, model_path, "--log-level", "debug", env=variables) as worker,
+        Client(administrator) as client,
+    ):
+        publish(administrator, cluster.topics.nbest, b"not json")
+        assert client.route(turn, timeout=PATIENCE) == router.decide([turn])[0]
+        read_topic(administrator, cluster.topics.dead_letters, 1)
+        assert worker.stop() == 0
+        assert PASSWORD not in worker.output
+        assert KEY_PASSWORD not in worker.output
+
+    async def committed():
+        async with connections.admin(administrator) as admin:
+            offsets = await admin.list_consumer_group_offsets(cluster.prefix)
+        return sum(at.offset for partition, at in offsets.items() if partition.topic == cluster.topics.nbest)
+
+    assert asyncio.run(committed()) == 2
+
+
+@pytest.mark.parametrize("way", ["tls", "mutual", "unencrypted SCRAM-SHA-256"])
+def test_a_worker_needs_only_its_required_acls(secured, way, model_path, router):
+    serves(secured, locked_down(secured, "worker"), way, model_path, router)
+
+
+def test_with_its_optional_acls_a_worker_publishes_its_models_card(secured, model_path, router):
+    administrator = locked_down(secured, "worker", optional=True)
+    serves(secured, administrator, "PLAIN", model_path, router)
+    assert read_topic(administrator, administrator.topics.models)[0].key.decode() == router.model.id
+
+
+def test_a_worker_on_three_topics_of_the_operators_choice(secured, model_path, router):
+    names = {"nbest": "asr.results", "frames": None, "decisions": "ivr_answers", "dead_letters": "asr-errors"}
+    administrator = secured.administrator(names=names)
+    for name in filter(None, names.values()):
+        create_topic(administrator, name, 2)
+    locked_down(secured, "worker", administrator=administrator)
+    serves(secured, administrator, "SCRAM-SHA-512", model_path, router)
+
+
+def test_a_gateway_needs_only_its_acls(secured, model_path):
+    administrator = locked_down(secured, "gateway")
+    topics = administrator.topics
+    with running_gateway(model_path, cluster=secured.user(administrator)) as gateway:
+        answer = gateway.say("i lost my card")
+        assert gateway.post("/v1/outcome", json={"id": answer["id"], "route": None, "by": "agent"}).ok
+        for topic in (topics.nbest, topics.decisions, topics.outcomes, topics.models):
+            assert len(read_topic(administrator, topic, 1)) == 1
