@@ -1,0 +1,1 @@
+"""`callroute demo`: the whole pipeline on a sample of calls."""

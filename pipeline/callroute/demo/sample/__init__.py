@@ -1,0 +1,9 @@
+"""Labelled calls to a bank: model-written, model-labelled requests, synthesised, and decoded by PocketSphinx.
+
+No request is in both files. `python -m benchmarks.sample.make` makes them.
+"""
+
+from pathlib import Path
+
+TRAIN = Path(__file__).with_name("train.jsonl.gz")
+CALLS = Path(__file__).with_name("calls.jsonl.gz")
