@@ -123,28 +123,39 @@ class Outbox:
     async def _send_batch(self, producer: AIOKafkaProducer) -> None:
         """Send the oldest records. They stay held until all are settled, so a failure repeats them."""
         batch = list(islice(self._records, BATCH_RECORDS))
-        deliveries, faults = [], []
-        try:
-            async with asyncio.timeout(connections.REQUEST_SECONDS):
-                for topic, key, value, headers, time in batch:
-                    try:
-                        deliveries.append(await producer.send(topic, value, key, None, time, headers))
-                    except _FINAL as error:
-                        faults.append(error)
-                if deliveries:
-                    await asyncio.wait(deliveries)
-        finally:
-            for delivery in deliveries:
-                if not delivery.cancel() and (fault := delivery.exception()):
-                    faults.append(fault)
-        for fault in faults:
-            if not isinstance(fault, _FINAL):
-                raise fault
-        if faults:
-            log.error("Kafka refused messages", count=len(faults), cause=connections.describe(faults[0]))
-            self._on_drop("refused", len(faults))
+        for record in await _deliver(producer, batch):
+            # Kafka refuses a whole batch for one message's fault, so each gets a try of its own.
+            if await _deliver(producer, [record]):
+                log.error(
+                    "Kafka refused a message's size or time", topic=record.topic, bytes=len(record.value)
+                )
+                self._on_drop("refused", 1)
         for _ in batch:
             self.held_bytes -= self._records.popleft().size
         if not self._records:
             self._filled.clear()
             self._emptied.set()
+
+
+async def _deliver(producer: AIOKafkaProducer, records: list[Record]) -> list[Record]:
+    """Send the records, and return those that Kafka refuses for good. Any other failure is raised."""
+    refused, deliveries = [], {}
+    try:
+        async with asyncio.timeout(connections.REQUEST_SECONDS):
+            for record in records:
+                topic, key, value, headers, time = record
+                try:
+                    deliveries[await producer.send(topic, value, key, None, time, headers)] = record
+                except _FINAL:
+                    refused.append(record)
+            for delivery, record in deliveries.items():
+                try:
+                    await delivery
+                except _FINAL:
+                    refused.append(record)
+    finally:
+        for delivery in deliveries:
+            # Asking for each failure keeps asyncio from logging it as well.
+            if not delivery.cancel() and not delivery.cancelled():
+                delivery.exception()
+    return refused

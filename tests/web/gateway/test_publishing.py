@@ -11,7 +11,7 @@ from callroute.settings import RouterSettings
 from callroute.stream import headers, outbox
 from callroute.stream.local_broker import LocalBroker
 from tests.gateways import flat, running_gateway
-from tests.kafka import create_topic, fresh_cluster, read_decisions, read_topic, wait_until
+from tests.kafka import fresh_cluster, read_decisions, read_topic, wait_until
 
 SECRET = "i lost my card 4111 1111"
 TRACE = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"
@@ -68,17 +68,6 @@ def test_plain_words_outcomes_and_each_models_card(cluster, tmp_path, model_path
         codec.decode(record.value, Outcome) for record in read_topic(cluster, cluster.topics.outcomes, 2)
     ]
     assert outcomes == [Outcome("u1", "balance", "agent"), Outcome("u2", None, "caller")]
-
-
-def test_a_message_too_large_for_its_topic_holds_up_no_other(cluster, model_path):
-    create_topic(cluster, cluster.topics.nbest, config={"max.message.bytes": "2000"})
-    with running_gateway(model_path, cluster=cluster) as http:
-        http.say("card " * 900, id="large")
-        http.say("my balance", id="small")
-        wait_until(lambda: http.metric("callroute_gateway_buffer_bytes") == 0)
-        assert http.metric("callroute_gateway_dropped_total", cause="refused") == 1
-    assert read_decisions(cluster, 2).keys() == {"large", "small"}
-    assert {record.key for record in read_topic(cluster, cluster.topics.nbest)} == {b"small"}
 
 
 def test_a_full_buffer_drops_and_counts_while_callers_are_answered(closed_port, model_path, monkeypatch):

@@ -33,7 +33,7 @@ class Bodies:
 
     async def read(self, request: web.Request) -> bytes:
         """The whole body, which is not empty. Raises `InvalidMessage`."""
-        _check_size(request.content_length or 0)
+        check_size(request.content_length or 0)
         if request.headers.get(hdrs.CONTENT_ENCODING, "identity") != "identity":
             raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send the body uncompressed")
         if request.headers.get(hdrs.CONTENT_TYPE, "").startswith("multipart/"):
@@ -56,7 +56,7 @@ class Bodies:
                 async for chunk in request.content.iter_any():
                     body += chunk
                     self._arriving += len(chunk)
-                    _check_size(len(body))
+                    check_size(len(body))
                     if self._arriving > ARRIVING_BYTES:
                         raise Refusal(
                             HTTPStatus.TOO_MANY_REQUESTS, "too many large bodies at once; try again"
@@ -66,7 +66,6 @@ class Bodies:
         return bytes(body)
 
 
-def _check_size(size: int) -> None:
-    if size > limits.MESSAGE_BYTES:
-        cause = f"the body is over the limit of {limits.MESSAGE_BYTES:,} bytes"
-        raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
+def check_size(size: int, limit: int = limits.MESSAGE_BYTES) -> None:
+    if size > limit:
+        raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"the body is over the limit of {limit:,} bytes")

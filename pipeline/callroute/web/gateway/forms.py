@@ -7,8 +7,10 @@ from urllib.parse import parse_qsl
 from callroute import limits
 from callroute.errors import InvalidMessage
 from callroute.recognisers.segments import log_of
+from callroute.web.gateway.bodies import check_size
 
 CONTENT_TYPE = "application/x-www-form-urlencoded"
+MOST_BYTES = 500_000  # percent-decoding is slow, and other callers wait for it
 MOST_FIELDS = 2 * limits.HYPOTHESES + 100
 
 _TWILIO_NAMES = {"speechresult": "text", "callsid": "call_id"}
@@ -24,6 +26,7 @@ class Form:
     """A form's fields. Names are in any letter case, and an empty value is a missing one."""
 
     def __init__(self, body: bytes) -> None:
+        check_size(len(body), MOST_BYTES)
         try:
             pairs = parse_qsl(
                 body.decode().rstrip("\r\n"),

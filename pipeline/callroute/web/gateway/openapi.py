@@ -21,7 +21,7 @@ _ERROR = {"type": "object", "properties": {"error": _TEXT}, "required": ["error"
 _UNREADABLE = {
     "400": "The request cannot be read.",
     "408": f"The body took more than {bodies.BODY_SECONDS} seconds to arrive.",
-    "413": f"The body is larger than {limits.MESSAGE_BYTES:,} bytes.",
+    "413": f"The body is over {limits.MESSAGE_BYTES:,} bytes, or a form over {forms.MOST_BYTES:,}.",
     "415": "The body is compressed or multipart.",
     "429": "There is no room for the request now. Try again.",
 }

@@ -2,6 +2,7 @@
 
 import dataclasses
 import secrets
+from codecs import BOM_UTF8
 from typing import Any
 
 import msgspec
@@ -83,7 +84,7 @@ def _what_was_said(form: Form, reader: Reader) -> dict[str, Any]:
 def _check_is_ours(body: bytes, utterance: Utterance) -> None:
     """Unknown fields are ignored, so a body of another shape would pass for a caller who said nothing."""
     try:
-        fields = msgspec.json.decode(body, type=dict[str, msgspec.Raw]).keys()
+        fields = msgspec.json.decode(body.removeprefix(BOM_UTF8), type=dict[str, msgspec.Raw]).keys()
     except (ValueError, RecursionError):
         return
     foreign = "text" in fields or ("id" not in fields and fields - set(Utterance.__struct_fields__))
