@@ -1,10 +1,11 @@
 """Messages to and from JSON bytes. Whatever cannot be read raises `InvalidMessage`."""
 
 import json
+import re
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
-import orjson
 
 from callroute import limits
 from callroute.errors import InvalidMessage
@@ -13,8 +14,10 @@ from callroute.messages import Frames, FramesMessage, Utterance
 Message = TypeVar("Message")
 
 _UNREADABLE = (ValueError, TypeError, RecursionError)
+_QUOTED_VALUE = re.compile(r"""(?<=Invalid enum value) ['"].*['"]""")
 _encoder = msgspec.json.Encoder()
 _utterances = msgspec.json.Decoder(Utterance)
+_frames = msgspec.json.Decoder(Frames)
 
 encode = _encoder.encode
 encode_lines = _encoder.encode_lines
@@ -48,6 +51,21 @@ def decode_utterance(data: bytes, fallback_id: str | None = None) -> Utterance:
     return utterance
 
 
+def decode_leniently(data: bytes, decoder: "msgspec.json.Decoder[Message]") -> Message:
+    """Read JSON that Python's own `json` may have written: its NaN and Infinity become null."""
+    try:
+        return decoder.decode(data)
+    except _UNREADABLE:
+        return _decode_parsed(_parse(data), decoder)
+
+
+def as_text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeError as error:
+        raise InvalidMessage(describe(error)) from None
+
+
 def check_size(data: bytes) -> None:
     if len(data) > limits.MESSAGE_BYTES:
         raise InvalidMessage(f"{len(data):,} bytes is over the limit of {limits.MESSAGE_BYTES:,}")
@@ -65,6 +83,8 @@ def check_limits(utterance: Utterance) -> None:
             cause = f"meta is nested more than {limits.META_DEPTH} deep"
         elif len(encode(utterance.meta)) > limits.META_BYTES:
             cause = f"meta is over the limit of {limits.META_BYTES:,} bytes"
+    if utterance.context is not None and _deeper_than(utterance.context, limits.META_DEPTH):
+        cause = f"context is nested more than {limits.META_DEPTH} deep"
     if cause:
         raise InvalidMessage(cause, utterance.id, utterance.call_id)
 
@@ -77,32 +97,41 @@ def describe(error: Exception) -> str:
         return "not valid UTF-8"
     if isinstance(error, json.JSONDecodeError):
         return f"not JSON: {error.msg.removesuffix(' at').lower()} at character {error.pos + 1}"
-    return str(error)[:200]
+    return _QUOTED_VALUE.sub("", str(error))[:200]
 
 
 def _salvage(data: bytes, fallback_id: str | None) -> Utterance:
     fields = _fields(data)
-    if fallback_id is not None:
-        fields.setdefault("id", fallback_id)
+    if fallback_id is not None and fields.get("id") is None:
+        fields["id"] = fallback_id
     frames = fields.pop("frames", None)
     try:
-        # Python's json reads the NaN and Infinity that it writes, and orjson turns them into null.
-        utterance = _utterances.decode(orjson.dumps(fields))
-    except _UNREADABLE as error:
-        raise InvalidMessage(describe(error), *_identity(fields)) from None
-    try:
-        utterance.frames = msgspec.json.decode(orjson.dumps(frames), type=Frames)
-    except _UNREADABLE:
-        utterance.frames = None
+        utterance = _decode_parsed(fields, _utterances)
+    except InvalidMessage as error:
+        raise InvalidMessage(str(error), *_identity(fields)) from None
+    with suppress(InvalidMessage):
+        utterance.frames = _decode_parsed(frames, _frames)
     return utterance
 
 
-def _fields(data: bytes) -> dict[str, Any]:
-    check_size(data)
+def _decode_parsed(value: object, decoder: "msgspec.json.Decoder[Message]") -> Message:
     try:
-        fields = json.loads(data.decode("utf-8-sig"))
+        # Python's json reads the NaN and Infinity that it writes, and encoding turns them into null.
+        return decoder.decode(encode(value))
     except _UNREADABLE as error:
         raise InvalidMessage(describe(error)) from None
+
+
+def _parse(data: bytes) -> object:
+    check_size(data)
+    try:
+        return json.loads(as_text(data))
+    except _UNREADABLE as error:
+        raise InvalidMessage(describe(error)) from None
+
+
+def _fields(data: bytes) -> dict[str, Any]:
+    fields = _parse(data)
     if not isinstance(fields, dict):
         raise InvalidMessage("not a JSON object")
     return fields

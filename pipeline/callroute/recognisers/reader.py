@@ -1,31 +1,101 @@
 """Reads one message or request body, whether ours or a recogniser's own."""
 
+import functools
+import importlib
+import re
+import uuid
+from codecs import BOM_UTF8
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from callroute import codec
 from callroute.errors import InvalidMessage
-from callroute.messages import Utterance
+from callroute.messages import NO_PAYLOAD, Utterance
+from callroute.recognisers.segments import Segment, join
 
+# Each is a module here, with a function `segments`.
 FORMATS = (
     "google", "azure", "aws", "deepgram", "watson", "riva", "vosk", "whisper", "nlsml", "kaldi", "ctm",
 )  # fmt: skip
 
+_XML_DECLARATION = re.compile(r"\A\s*+<\?xml[^>]*>")
+
 
 @dataclass(frozen=True)
 class Reader:
-    """`format` says that messages are bare payloads. `channel` is the caller's, as the payload names it."""
+    """`format` says that messages are bare payloads. `channel` is the caller's, as the payload names it.
+
+    Whatever cannot be read raises `InvalidMessage`, with the id under which to refuse it.
+    """
 
     format: str | None = None
     channel: str | None = None
 
     def read(self, data: bytes, fallback_id: str | None = None) -> Utterance:
-        """One turn, named `fallback_id` if it has no id. Raises `InvalidMessage`."""
-        if self.format is not None:
-            raise InvalidMessage("unknown format", fallback_id)
-        return self.resolve(codec.decode_utterance(data, fallback_id))
+        """One turn, named `fallback_id` if it has no id. A bare payload with neither gets a new one."""
+        if self.format is None:
+            return self.resolve(codec.decode_utterance(data, fallback_id))
+        id = fallback_id or uuid.uuid4().hex
+        try:
+            return self.turn(self.segments(data), id)
+        except InvalidMessage as error:
+            # `replay` publishes our own messages, whatever it read, and the gateway may get both.
+            if ours := _if_ours(data, id):
+                return self.resolve(ours)
+            raise InvalidMessage(str(error), id) from None
 
     def resolve(self, utterance: Utterance) -> Utterance:
         """The utterance with its `format` and `payload`, if it has them, turned into `nbest`."""
-        if utterance.format is not None:
-            raise InvalidMessage("unknown format", utterance.id, utterance.call_id)
-        return utterance
+        if utterance.format is None and not utterance.payload:
+            return utterance
+        if utterance.nbest:
+            return replace(utterance, format=None, payload=NO_PAYLOAD)
+        try:
+            if utterance.format is None or not utterance.payload:
+                raise InvalidMessage("`format` and `payload` go together")
+            reader = Reader(utterance.format.lower(), self.channel)
+            turn = reader.turn(reader.segments(_unquoted(bytes(utterance.payload))), utterance.id)
+        except InvalidMessage as error:
+            raise InvalidMessage(str(error), utterance.id, utterance.call_id) from None
+        source = utterance.source or turn.source
+        return replace(utterance, nbest=turn.nbest, source=source, format=None, payload=NO_PAYLOAD)
+
+    def segments(self, payload: bytes) -> list[Segment]:
+        """A bare payload's segments and events, in order."""
+        if self.format not in FORMATS:
+            raise InvalidMessage(f"unknown format; the formats are {', '.join(FORMATS)}")
+        codec.check_size(payload)
+        try:
+            return _parser(self.format)(payload.removeprefix(BOM_UTF8))
+        except InvalidMessage as error:
+            raise InvalidMessage(f"{self.format} payload: {error}") from None
+        except RecursionError:
+            raise InvalidMessage(f"{self.format} payload: nested too deeply") from None
+
+    def turn(self, segments: Sequence[Segment], id: str) -> Utterance:
+        """The utterance that these segments make."""
+        # Through the codec, so that the limits and the rule on NaN are those of any other message.
+        joined = Utterance(id, join(segments, self.channel), source=self.format)
+        return codec.decode_utterance(codec.encode(joined))
+
+
+@functools.cache
+def _parser(format: str) -> Callable[[bytes], list[Segment]]:
+    return importlib.import_module(f"callroute.recognisers.{format}").segments
+
+
+def _unquoted(payload: bytes) -> bytes:
+    """XML and text travel as a JSON string, and JSON may. A string has no encoding left to declare."""
+    if not payload.startswith(b'"'):
+        return payload
+    return _XML_DECLARATION.sub("", codec.decode(payload, str)).encode()
+
+
+def _if_ours(data: bytes, id: str) -> Utterance | None:
+    try:
+        utterance = codec.decode_utterance(data, id)
+    except InvalidMessage:
+        return None
+    return utterance if utterance.nbest or utterance.payload or utterance.source in FORMATS else None

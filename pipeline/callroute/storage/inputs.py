@@ -1,34 +1,70 @@
-"""Utterances from users' files, streamed and in order."""
+"""Utterances from users' files, streamed and in order. A file's suffix says whether it is a table or YAML."""
 
+import functools
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+import msgspec
 from msgspec import UNSET
 
-from callroute.errors import InvalidMessage
-from callroute.messages import Utterance
+from callroute import codec
+from callroute.errors import CallrouteError, InvalidMessage
+from callroute.messages import Hypothesis, Utterance
 from callroute.recognisers import Reader
-from callroute.storage.lines import BadLine, line_blocks, name_of
+from callroute.recognisers.event_log import PAUSE
+from callroute.storage import payloads, recording
+from callroute.storage.documents import Document, documents, is_whole_json
+from callroute.storage.examples import TYPED, Columns, read_table
+from callroute.storage.lines import (
+    BadLine,
+    Batch,
+    Block,
+    Notify,
+    id_at,
+    line_blocks,
+    name_of,
+    opened,
+    suffix_of,
+)
+from callroute.storage.payloads import KaldiCosts
+from callroute.storage.tables import is_table
 
 __all__ = ["BadLine", "FileReader", "read_utterances"]
 
 Paths = Iterable[Path | str] | Path | str
-Batch = list[Utterance | BadLine]
 
 OURS = Reader()
+
+_BATCH = 256
+_WORD_FIELDS = {"text", "transcript", "results", "alternatives"}
+_HINT = "for a recogniser's own output, add --from FORMAT"
+_fields = msgspec.json.Decoder(dict[str, msgspec.Raw])
+
+
+def _say_nothing(notice: str) -> None:
+    pass
 
 
 @dataclass(frozen=True)
 class FileReader:
-    """How files are read. A file that cannot be opened raises `CallrouteError`; a bad line is a `BadLine`.
+    """How files are read. One that cannot be read at all raises `CallrouteError`; a bad line is a `BadLine`.
+
+    `events` says that a recogniser's files are logs, to be cut into turns. `notify` hears of what was
+    left out or chosen.
 
     A typed example, from a table or Rasa's YAML, has a `reference` and no `nbest`, as training wants it.
     Whatever scores utterances passes `score_typed=True`, which makes the text its only hypothesis.
     """
 
     reader: Reader = OURS
+    columns: Columns = Columns()  # noqa: RUF009
+    events: bool = False
+    pause: float = PAUSE
+    kaldi_costs: KaldiCosts | None = None
+    notify: Notify = _say_nothing
 
     def read(self, paths: Paths, *, score_typed: bool = False) -> Iterator[Utterance | BadLine]:
         return chain.from_iterable(self.read_batches(paths, score_typed=score_typed))
@@ -36,40 +72,104 @@ class FileReader:
     def read_batches(self, paths: Paths, *, score_typed: bool = False) -> Iterator[Batch]:
         """Batches, never empty, of about a megabyte of input or whatever a pipe has brought so far."""
         for path in [paths] if isinstance(paths, Path | str) else paths:
-            yield from filter(None, self._messages(Path(path)))
+            yield from filter(None, self._batches(Path(path), score_typed))
 
-    def _messages(self, path: Path) -> Iterator[Batch]:
+    def _batches(self, path: Path, score_typed: bool) -> Iterator[Batch]:
+        if is_table(path) or (self.reader.format is None and _is_tab_delimited_text(path)):
+            return _batched(read_table(path, self.columns, scored=score_typed, notify=self.notify))
+        if suffix_of(path) in (".yml", ".yaml"):
+            from callroute.storage.rasa import read_rasa
+
+            return _batched(read_rasa(path, scored=score_typed))
+        if recording.is_recording(path):
+            return _batched(recording.read_utterances(path))
+        return self._payloads(path) if self.reader.format else self._messages(path, score_typed)
+
+    def _payloads(self, path: Path) -> Iterator[Batch]:
+        file = name_of(path)
+        found: payloads.Documents = documents(line_blocks(path), self.reader.format, file)
+        if self.kaldi_costs:
+            found = self.kaldi_costs.added_to(found)
+        if self.events and self.reader.format not in ("kaldi", "ctm", "nlsml"):
+            return payloads.cut_at_pauses(found, self.reader, file, self.pause)
+        return payloads.turn_by_turn(found, self.reader, file, self.notify)
+
+    def _messages(self, path: Path, score_typed: bool) -> Iterator[Batch]:
+        file, blocks = name_of(path), line_blocks(path)
+        message = functools.partial(self._message, file=file, score_typed=score_typed)
+        first = next(blocks, (1, []))
+        if _is_pretty_printed(first):
+            for found in documents(chain([first], blocks), None, file):
+                yield [message(each) if isinstance(each, Document) else each for each in found]
+            return
         read = self.reader.read
-        for block in line_blocks(path):
+        for block in chain([first], blocks):
             if isinstance(block, BadLine):
                 yield [block]
                 continue
             batch: Batch = []
             for number, line in enumerate(block[1], block[0]):
                 try:
-                    batch.append(read(line))
+                    utterance = read(line)
                 except InvalidMessage:
-                    if line.strip():
-                        batch.append(self._second_look(line, name_of(path), number))
+                    utterance = None
+                if utterance and utterance.nbest:
+                    batch.append(utterance)
+                elif line.strip():
+                    batch.append(message(Document(number, line)))
             yield batch
 
-    def _second_look(self, line: bytes, file: str, number: int) -> Utterance | BadLine:
-        """A labelled example needs no id of its own, since nobody waits for its decision."""
-        place = f"{file}:{number}"
+    def _message(self, document: Document, file: str, score_typed: bool) -> Utterance | BadLine:
+        """The careful way, for whatever is not plainly a message with hypotheses."""
+        line, place = document.line, id_at(file, document.line)
         try:
-            utterance = self.reader.read(line, place)
+            utterance = self.reader.read(document.data, place)
+            fields = codec.decode_leniently(document.data, _fields).keys()
         except InvalidMessage as error:
-            return BadLine(file, number, str(error), None if error.id == place else error.id, error.call_id)
-        if utterance.route is UNSET and utterance.reference is None:
-            return BadLine(file, number, "the message has no `id`", None, utterance.call_id)
+            return BadLine(file, line, str(error), None if error.id == place else error.id, error.call_id)
+        id = utterance.id if "id" in fields else None
+        # Unknown fields are ignored, so such a line would pass for a caller who said nothing.
+        if fields & _WORD_FIELDS and not fields & {"nbest", "payload", "reference"}:
+            return BadLine(file, line, f"the words are not in `nbest` or `reference`; {_HINT}", id)
+        # A labelled example needs no id of its own, since nobody waits for its decision.
+        if id is None and utterance.route is UNSET and utterance.reference is None:
+            return BadLine(file, line, f"the message has no `id`; {_HINT}", None, utterance.call_id)
+        if score_typed and utterance.source == TYPED and not utterance.nbest and utterance.reference:
+            utterance.nbest = [Hypothesis(utterance.reference)]
         return utterance
 
 
 def read_utterances(
-    paths: Paths,
-    reader: Reader = OURS,
-    *,
-    score_typed: bool = False,
+    paths: Paths, reader: Reader = OURS, *, score_typed: bool = False
 ) -> Iterator[Utterance | BadLine]:
     """`FileReader.read`, with the usual settings."""
     return FileReader(reader).read(paths, score_typed=score_typed)
+
+
+def _batched(items: Iterable[Utterance | BadLine]) -> Iterator[Batch]:
+    batch: Batch = []
+    try:
+        for item in items:
+            batch.append(item)
+            if len(batch) == _BATCH:
+                yield batch
+                batch = []
+    except CallrouteError:
+        yield batch  # what precedes the damage is good
+        raise
+    yield batch
+
+
+def _is_tab_delimited_text(path: Path) -> bool:
+    """Spreadsheets save that as `.txt`, and people may name JSON Lines so too."""
+    if path.suffix.lower() != ".txt" or not path.is_file():
+        return False
+    with opened(path) as file:
+        start = file.read1(1024).removeprefix(BOM_UTF8).lstrip()
+    return bool(start) and not start.startswith(b"{")
+
+
+def _is_pretty_printed(block: Block) -> bool:
+    lines = [] if isinstance(block, BadLine) else block[1]
+    first = next(filter(bytes.strip, lines), b"{}")
+    return first.lstrip().startswith((b"{", b"[")) and not is_whole_json(first)

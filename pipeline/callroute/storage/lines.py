@@ -5,7 +5,7 @@ import io
 import sys
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import cast
 
 from callroute import limits
 from callroute.errors import CallrouteError
+from callroute.messages import Utterance
 
 GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
 
@@ -34,8 +35,23 @@ class BadLine:
         return f"{self.file}:{self.line}: {self.cause}"
 
 
+Batch = list[Utterance | BadLine]
+Block = tuple[int, list[bytes]] | BadLine
+Notify = Callable[[str], None]
+
+
 def name_of(path: Path) -> str:
-    return "stdin" if str(path) == "-" else str(path)
+    return "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
+
+
+def id_at(file: str, line: int | str) -> str:
+    """The id of an utterance that has none of its own."""
+    return f"{file}:{line}"[-limits.NAME_CHARACTERS :]
+
+
+def suffix_of(path: Path) -> str:
+    """The suffix that says what kind of file it is: `.csv` for `Calls.CSV.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 @contextmanager
@@ -52,7 +68,7 @@ def opened(path: Path) -> Iterator[io.BufferedIOBase]:
         yield gzip.GzipFile(fileobj=file) if file.peek(1).startswith(_GZIP_MARK) else file
 
 
-def line_blocks(path: Path) -> Iterator[tuple[int, list[bytes]] | BadLine]:
+def line_blocks(path: Path) -> Iterator[Block]:
     """Blocks of lines without their newline, each with the number of its first line.
 
     A block is whatever has arrived, so a slow pipe is never waited on while there are lines to hand over.

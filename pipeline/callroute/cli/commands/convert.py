@@ -1,0 +1,75 @@
+import dataclasses
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from callroute import codec
+from callroute.cli.input_options import file_options
+from callroute.cli.options import FILE, INPUT_FILE
+from callroute.cli.terminal import BadLines, warn
+from callroute.errors import CallrouteError
+from callroute.recognisers.kaldi import ACOUSTIC_SCALE
+from callroute.storage.atomic import check_writable, replacing
+from callroute.storage.inputs import FileReader
+from callroute.storage.labels import Labels
+from callroute.storage.payloads import KaldiCosts
+
+
+@click.command()
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@click.option(
+    "--labels",
+    "labels_path",
+    type=FILE,
+    help="A table or JSON Lines file with an id, and a route or a reference, for each utterance.",
+)
+@click.option("--out", type=FILE, help="The file to write, in place of standard output.")
+@click.option("--kaldi-costs", nargs=2, type=FILE, metavar="LM AC", help="Kaldi's two tables of costs.")
+@click.option(
+    "--acoustic-scale",
+    type=click.FloatRange(0, min_open=True),
+    default=ACOUSTIC_SCALE,
+    show_default=True,
+    help="The weight of Kaldi's acoustic costs.",
+)
+@file_options
+def command(
+    paths: tuple[Path, ...],
+    labels_path: Path | None,
+    out: Path | None,
+    kaldi_costs: tuple[Path, Path] | None,
+    acoustic_scale: float,
+    files: FileReader,
+) -> None:
+    """Write any input as callroute's own JSON Lines, with labels joined by id. Nothing is masked."""
+    if kaldi_costs:
+        if files.reader.format != "kaldi":
+            raise click.UsageError("--kaldi-costs needs --from kaldi.")
+        files = dataclasses.replace(files, kaldi_costs=KaldiCosts(*kaldi_costs, acoustic_scale))
+    if out:
+        check_writable(out, sources=[*paths, *filter(None, [labels_path]), *(kaldi_costs or ())])
+    labels = Labels(labels_path, files.columns, notify=files.notify) if labels_path else None
+    bad_lines, written, unlabelled = BadLines(), 0, []
+    with replacing(out) if out else nullcontext(sys.stdout.buffer) as target:
+        for batch in files.read_batches(paths):
+            utterances = list(bad_lines.skipped(batch))
+            if labels:
+                unlabelled += [each.id for each in utterances if not labels.find(each.id)]
+                utterances = list(map(labels.join, utterances))
+            target.write(codec.encode_lines(utterances))
+            target.flush()
+            written += len(utterances)
+        if labels:
+            _report_join(labels.unused, unlabelled, written)
+    bad_lines.fail_if_any("the others were converted")
+
+
+def _report_join(unused: list[str], unlabelled: list[str], written: int) -> None:
+    if unused and written and len(unlabelled) == written:
+        raise CallrouteError(
+            f"no id matches: the labels have {unused[0]!r}, the utterances {unlabelled[0]!r}"
+        )
+    strays = {"Utterances with no label": unlabelled, "Labels with no utterance": unused}
+    warn([f"{what}: {len(ids):,}, such as {ids[0]!r}." for what, ids in strays.items() if ids])

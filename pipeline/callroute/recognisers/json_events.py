@@ -1,0 +1,56 @@
+"""What the JSON formats share: a payload is one event, or an array of a turn's events."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from callroute import codec
+from callroute.errors import InvalidMessage
+from callroute.recognisers.segments import Segment
+
+Event = TypeVar("Event")
+
+_KEY = re.compile(rb'"(\w{1,40})"(?=\s*+:)')
+
+
+class JsonEvents(Generic[Event]):
+    """Reads payloads of `kind`. `convert` gives no segment for an event in which it knows nothing.
+
+    `may_be_empty` says that `{}` is how this recogniser reports silence.
+    """
+
+    def __init__(
+        self, kind: type[Event], convert: Callable[[Event], list[Segment]], *, may_be_empty: bool = False
+    ) -> None:
+        # Not strict, since several vendors write numbers as strings.
+        self._decoder = msgspec.json.Decoder(kind | list[kind | None], strict=False)  # type: ignore[valid-type]
+        self._convert = convert
+        self._silences = (b"[]", b"{}", b"[{}]") if may_be_empty else (b"[]",)
+
+    def __call__(self, data: bytes) -> list[Segment]:
+        decoded = codec.decode_leniently(data, self._decoder)
+        events = decoded if isinstance(decoded, list) else [decoded]
+        segments = [segment for event in events if event is not None for segment in self._convert(event)]
+        if not segments and b"".join(data.split()) not in self._silences:
+            raise InvalidMessage("it has none of this format's fields")
+        return segments
+
+
+def failure(code: Any = None) -> InvalidMessage:
+    """The recogniser's own error. Only a number is passed on, since its text may quote the request."""
+    known = isinstance(code, int) and abs(code) < 100_000
+    return InvalidMessage("the recogniser reported an error" + (f" (code {code})" if known else ""))
+
+
+def camel_keys(data: bytes) -> bytes:
+    """The same JSON with `start_time` and `StartTime` spelt `startTime`, as each vendor's SDKs differ."""
+    return _KEY.sub(lambda key: _camel(key[1]), data)
+
+
+@functools.lru_cache(maxsize=256)
+def _camel(key: bytes) -> bytes:
+    first, *others = key.split(b"_")
+    return b'"%s"' % b"".join([first[:1].lower(), first[1:], *map(bytes.capitalize, others)])

@@ -1,0 +1,221 @@
+"""Rows of a CSV, TSV or xlsx file, under a header that is found wherever a spreadsheet left it."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any, cast
+
+from callroute import limits
+from callroute.errors import CallrouteError
+from callroute.storage.lines import GZIP_FAULTS, BadLine, Notify, name_of, opened, suffix_of
+
+HEADER_WITHIN = 100
+WORKBOOK_BYTES = 500_000_000
+SHEET_ROWS = 1_048_576
+
+_SEPARATORS = ",\t;|"
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+
+Names = Mapping[str, Sequence[str]]
+_Cells = tuple[int, list[str]] | BadLine
+
+
+@dataclass(frozen=True)
+class Row:
+    """`cells` holds the wanted columns that the table has, stripped. `file` names a workbook's sheet too."""
+
+    file: str
+    line: int
+    cells: dict[str, str]
+
+    def fault(self, cause: str) -> BadLine:
+        return BadLine(self.file, self.line, cause)
+
+
+def is_table(path: Path) -> bool:
+    return suffix_of(path) in (".csv", ".tsv", ".tab", *_WORKBOOKS, *_OTHER_WORKBOOKS)
+
+
+def read_rows(
+    path: Path, names: Names, required: Sequence[str], notify: Notify = lambda _: None
+) -> Iterator[Row | BadLine]:
+    """The rows that are not empty. `names` gives each wanted column's possible headings, preferred first.
+
+    Raises `CallrouteError` when no row near the top has a heading for each of the `required` columns.
+    """
+    finder = _HeaderFinder(names, required, notify)
+    if suffix_of(path) in _OTHER_WORKBOOKS:
+        raise CallrouteError(f"{path}: this kind of workbook cannot be read; save it as .xlsx or CSV")
+    return _workbook_rows(path, finder) if suffix_of(path) in _WORKBOOKS else _text_rows(path, finder)
+
+
+def spelling(name: str) -> str:
+    """The same for `Out of scope` and `out_of_scope`."""
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+
+
+class _HeaderFinder:
+    def __init__(self, names: Names, required: Sequence[str], notify: Notify) -> None:
+        self._names = names
+        self._required = required
+        self.notify = notify
+
+    def best(self, top: Iterable[_Cells]) -> tuple[int, int]:
+        """How many wanted columns the likeliest header names, 0 for none, and its line."""
+        best = (0, 0)
+        for row in top:
+            if not isinstance(row, BadLine):
+                found = self._matches(row[1])
+                if len(found) > best[0] and all(column in found for column in self._required):
+                    best = (len(found), row[0])
+        return best
+
+    def rows(
+        self, file: str, rows: Iterator[_Cells], header_line: int, ragged: bool
+    ) -> Iterator[Row | BadLine]:
+        """`ragged` allows cells past the header's last, which in a text file betray a missing quote."""
+        header = next(row[1] for row in rows if not isinstance(row, BadLine) and row[0] == header_line)
+        places = self._places(f"{file}:{header_line}", header)
+        for row in rows:
+            if isinstance(row, BadLine):
+                yield row
+                continue
+            line, cells = row
+            if not any(cells) or cells == header:
+                continue
+            if not ragged and any(cells[len(header) :]):
+                yield BadLine(
+                    file, line, "more cells than the header has: put text with a separator in quotes"
+                )
+            else:
+                yield Row(
+                    file, line, {name: cells[at] if at < len(cells) else "" for name, at in places.items()}
+                )
+
+    def missing(self, file: str) -> CallrouteError:
+        wanted = " and ".join(f"a {name} column ({', '.join(self._names[name])})" for name in self._required)
+        flags = " and ".join(f"--{name}-column" for name in self._required)
+        return CallrouteError(
+            f"{file}: no header in the first {HEADER_WITHIN} rows names {wanted}. Add one, or use {flags}."
+        )
+
+    def _matches(self, cells: list[str]) -> dict[str, list[int]]:
+        spelt = [spelling(cell) if len(cell) <= limits.NAME_CHARACTERS else "" for cell in cells]
+        matches = {
+            column: [at for name in map(spelling, names) for at, cell in enumerate(spelt) if cell == name]
+            for column, names in self._names.items()
+        }
+        return {column: places for column, places in matches.items() if places}
+
+    def _places(self, place: str, header: list[str]) -> dict[str, int]:
+        matches = self._matches(header)
+        for column, (first, *others) in matches.items():
+            if others and spelling(header[others[0]]) == spelling(header[first]):
+                raise CallrouteError(f"{place}: two columns are headed {header[first]!r}; rename one")
+            if others:
+                self.notify(
+                    f"{place}: the {column} is read from {header[first]!r}, not {header[others[0]]!r}."
+                )
+        return {column: places[0] for column, places in matches.items()}
+
+
+def _text_rows(path: Path, finder: _HeaderFinder) -> Iterator[Row | BadLine]:
+    file = name_of(path)
+    with opened(path) as binary:
+        lines = _lines(io.TextIOWrapper(cast(IO[bytes], binary), "utf-8-sig", newline=""), file)
+        top = list(islice(lines, HEADER_WITHIN))
+        # The separator is the one under which the header makes most sense.
+        separators = _SEPARATORS if suffix_of(path) == ".csv" else "\t" + _SEPARATORS
+        headers = {separator: finder.best(_split(top, separator, file)) for separator in separators}
+        separator = max(headers, key=lambda each: headers[each][0])
+        if not headers[separator][0]:
+            raise finder.missing(file)
+        rows = _split(chain(top, lines), separator, file)
+        yield from finder.rows(file, rows, headers[separator][1], ragged=False)
+
+
+def _lines(text: io.TextIOWrapper, file: str) -> Iterator[str]:
+    try:
+        while line := text.readline(limits.MESSAGE_BYTES):
+            if len(line) == limits.MESSAGE_BYTES:
+                raise CallrouteError(f"{file}: a line is over the limit of {len(line):,} characters")
+            yield line
+    except UnicodeError:
+        raise CallrouteError(f'{file} is not UTF-8: save it as "CSV UTF-8" or as .xlsx') from None
+    except GZIP_FAULTS:
+        raise CallrouteError(f"{file}: the gzip file is cut short or damaged") from None
+
+
+def _split(lines: Iterable[str], separator: str, file: str) -> Iterator[_Cells]:
+    # Strict, or one unclosed quote would silently swallow the rows after it.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        first = reader.line_num + 1
+        try:
+            yield first, [cell.strip() for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error:
+            reach = f", which takes in the lines up to {reader.line_num}" if reader.line_num > first else ""
+            yield BadLine(file, first, f"a quote is unclosed or misplaced, or a cell is far too long{reach}")
+
+
+def _workbook_rows(path: Path, finder: _HeaderFinder) -> Iterator[Row | BadLine]:
+    """Every visible sheet that has the header."""
+    import openpyxl
+
+    file, skipped, found = name_of(path), [], False
+    with opened(path) as binary:
+        if _guarded(file, lambda: _unpacked_size(binary)) > WORKBOOK_BYTES:
+            raise CallrouteError(f"{file} unpacks to more than the limit of {WORKBOOK_BYTES:,} bytes")
+        workbook = _guarded(file, lambda: openpyxl.load_workbook(binary, read_only=True, data_only=True))
+        for sheet in workbook.worksheets:
+            name = file if len(workbook.worksheets) == 1 else f"{file}[{sheet.title}]"
+            rows = _sheet_cells(sheet, file)
+            top = list(islice(rows, HEADER_WITHIN))
+            columns, line = finder.best(top)
+            if columns and sheet.sheet_state == "visible":
+                found = True
+                yield from finder.rows(name, chain(top, rows), line, ragged=True)
+            elif any(any(cells) for _, cells in top):
+                skipped.append(repr(sheet.title))
+    if not found:
+        raise finder.missing(file)
+    if skipped:
+        finder.notify(
+            f"{file}: left out the sheets that are hidden or lack the header: {', '.join(skipped)}."
+        )
+
+
+def _unpacked_size(binary: io.BufferedIOBase) -> int:
+    return sum(member.file_size for member in zipfile.ZipFile(binary).infolist())
+
+
+def _sheet_cells(sheet: Any, file: str) -> Iterator[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # some writers state them wrongly, which would hide rows
+    rows = enumerate(islice(sheet.iter_rows(values_only=True), SHEET_ROWS), 1)
+    while some := _guarded(file, lambda: list(islice(rows, HEADER_WITHIN))):
+        for line, values in some:
+            yield line, [_as_shown(value) for value in values]
+
+
+def _as_shown(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value).strip()
+
+
+def _guarded(file: str, action: Callable[[], Any]) -> Any:
+    """Openpyxl raises whatever its parsers do, and warns of each style that it does not know."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return action()
+    except Exception:
+        raise CallrouteError(f"{file} is damaged, protected by a password, or not an xlsx workbook") from None

@@ -1,0 +1,121 @@
+import contextlib
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from callroute import codec, limits
+from callroute.errors import InvalidMessage
+from callroute.messages import Word
+from callroute.recognisers import FORMATS, Reader
+from tests import builders
+from tests.damage import damaged_bytes, damaged_json
+from tests.recognisers.writers import WRITERS, format_of, write
+
+SPOKEN = builders.traffic(1)[0]
+SECRET = builders.utterance("zebra quokka", "zebra quaker", scores=[-1, -2])
+SECRET.nbest[0].words = [Word("zebra", 0, 1, confidence=0.5), Word("quokka", 1, 2, confidence=0.5)]
+
+
+def message(**fields):
+    return json.dumps({"id": "u1", "call_id": "c1", **fields}).encode()
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_payload_reads_the_same_bare_wrapped_or_quoted(writer):
+    format, data = format_of(writer), write(writer, SPOKEN)
+    bare = Reader(format).read(data)
+    for payload in (WRITERS[writer](SPOKEN), data.decode()):
+        wrapped = Reader().read(message(format=format, payload=payload, route="a"))
+        assert wrapped.nbest == bare.nbest != []
+        assert (wrapped.id, wrapped.call_id, wrapped.source, wrapped.route) == ("u1", "c1", format, "a")
+        assert b"payload" not in codec.encode(wrapped)
+
+
+def test_the_senders_source_is_kept():
+    assert Reader().read(message(format="vosk", payload={"text": "hi"}, source="line 2")).source == "line 2"
+
+
+def test_a_bare_payload_takes_the_given_id_or_a_new_one():
+    read = Reader("vosk").read
+    assert read(b'{"text": "hi"}', "given").id == "given"
+    assert read(b'{"text": "hi"}').id != read(b'{"text": "hi"}').id
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_converted_message_is_still_read_where_payloads_are_expected(format):
+    for converted in (SPOKEN, builders.utterance(source="google")):
+        assert Reader(format).read(codec.encode(converted), "other") == converted
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"format": "siri", "payload": {}}, "the formats are google, azure"),
+        ({"format": "vosk"}, "go together"),
+        ({"payload": {"text": "hi"}}, "go together"),
+        ({"format": "vosk", "payload": None}, "vosk payload"),
+        ({"format": "google", "payload": WRITERS["azure"](SPOKEN)}, "none of this format's fields"),
+        ({"format": "vosk", "payload": {"text": "a " * 1001}}, "1,000 words"),
+        ({"format": "vosk", "payload": [{"text": "a " * 600}] * 2}, "1,000 words"),
+        ({"format": "vosk", "payload": [{"text": "a"}] * 5000}, "too long for one turn"),
+        ({"format": "vosk", "payload": {"text": "a" * 20_001}}, "length <= 20000"),
+        ({"format": "vosk", "payload": {"alternatives": [{"text": "a"}] * 1001}}, "length <= 1000"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_the_sender(fields, cause):
+    with pytest.raises(InvalidMessage, match=cause) as refusal:
+        Reader().read(message(**fields))
+    assert (refusal.value.id, refusal.value.call_id) == ("u1", "c1")
+
+
+@pytest.mark.parametrize(
+    ("xml", "cause"),
+    [
+        ('<!DOCTYPE r [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><result>&b;</result>', "entities"),
+        ('<!DOCTYPE r [<!ENTITY a SYSTEM "absent.txt">]><result>&a;</result>', "entities"),
+        ("<result>" + "<a>" * 5000 + "</a>" * 5000 + "</result>", "nested"),
+        ("<result>" + "<a/>" * 500_000 + "</result>", "tags"),
+        ('<?xml version="1.0" encoding="klingon"?><result/>', "encoding"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_hostile_xml_is_refused(xml, cause):
+    with pytest.raises(InvalidMessage, match=cause):
+        Reader("nlsml").read(xml.encode())
+
+
+def test_xml_in_a_string_is_not_decoded_twice():
+    xml = '<?xml version="1.0" encoding="ISO-8859-1"?><result><interpretation><input>café</input></interpretation></result>'
+    assert Reader("nlsml").read(xml.encode("latin-1")).nbest[0].text == "café"
+    assert Reader().read(message(format="nlsml", payload=xml)).nbest[0].text == "café"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_huge_and_deep_payloads_are_refused(format):
+    for data in (b" " * (limits.MESSAGE_BYTES + 1), b"[" * 100_000, b'{"response":' * 50_000, b"\xff\xfe{\0"):
+        with pytest.raises(InvalidMessage):
+            Reader(format).read(data)
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@given(data=st.data())
+def test_a_damaged_payload_is_read_or_refused_without_its_words(writer, data):
+    payload = WRITERS[writer](SECRET)
+    damage = damaged_bytes(write(writer, SECRET))
+    damaged = data.draw(damage if isinstance(payload, str) else damage | damaged_json(payload))
+    try:
+        utterance = Reader(format_of(writer)).read(damaged, "u")
+    except InvalidMessage as error:
+        assert "zebra" not in str(error)
+    else:
+        assert codec.decode_utterance(codec.encode(utterance)) == utterance
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_another_recognisers_output_never_passes_for_silence(format):
+    for writer in WRITERS:
+        with contextlib.suppress(InvalidMessage):
+            assert Reader(format).read(write(writer, SPOKEN)).nbest, writer

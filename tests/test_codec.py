@@ -1,0 +1,94 @@
+import json
+import math
+
+import pytest
+from hypothesis import given, settings
+
+from callroute import codec, limits
+from callroute.errors import InvalidMessage
+from callroute.messages import Hypothesis, Outcome
+from tests.damage import damaged_bytes, damaged_json
+
+MESSAGE = {
+    "id": "u1",
+    "call_id": "c1",
+    "nbest": [{"text": "zebra", "score": -1.5, "words": [{"word": "zebra", "start": 0, "phones": 5}]}],
+    "frames": {"frame_shift": 0.01, "best_path": [-1.0]},
+    "meta": {"line": 2},
+    "context": "abc",
+    "route": "a",
+}
+
+
+def decode(**changes):
+    return codec.decode_utterance(json.dumps(MESSAGE | changes).encode())
+
+
+def nested(depth):
+    return {"a": nested(depth - 1)} if depth else 1
+
+
+@pytest.mark.parametrize("score", ["NaN", "Infinity", "-Infinity", "1e999", "null"])
+def test_a_score_that_is_not_finite_is_unknown(score):
+    data = f'{{"id": "u", "nbest": [{{"text": "hi", "score": {score}}}]}}'.encode()
+    assert codec.decode_utterance(data).nbest == [Hypothesis("hi")]
+
+
+@pytest.mark.parametrize("frames", [{"best_path": [math.nan]}, {"frame_shift": 0}, "none", {"word_ends": 3}])
+def test_bad_frames_do_not_cost_the_utterance(frames):
+    utterance = decode(frames=frames)
+    assert (utterance.frames, utterance.nbest[0].text) == (None, "zebra")
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"nbest": "zebra"}, r"Expected `array`, got `str` - at `\$.nbest`"),
+        ({"nbest": [{"text": "a", "score": "zebra"}]}, r"nbest\[0\].score"),
+        ({"nbest": [{"text": "\ud800"}]}, "not valid UTF-8"),
+        ({"nbest": [{"text": "a " * 1001}]}, "more than 1,000 words"),
+        ({"meta": nested(17)}, "meta is nested"),
+        ({"context": nested(17)}, "context is nested"),
+        ({"meta": {"a": "b" * limits.META_BYTES}}, "meta is over"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_the_sender(changes, cause):
+    with pytest.raises(InvalidMessage, match=cause) as refusal:
+        decode(**changes)
+    assert (refusal.value.id, refusal.value.call_id) == ("u1", "c1")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"id": "u", "nbest": [{"text": "\xff"}]}', "not valid UTF-8"),
+        (b'{"id": "u", "other": ' + b"[" * 100_000, "nested too deeply"),
+        (b"[]", "not a JSON object"),
+        (b"zebra", "not JSON"),
+        (b" " * (limits.MESSAGE_BYTES + 1), "over the limit"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_what_is_no_message_is_refused(data, cause):
+    with pytest.raises(InvalidMessage, match=cause):
+        codec.decode_utterance(data)
+
+
+def test_a_huge_integer_beside_a_nan_survives():
+    assert decode(meta={"n": 2**70}, expires_at=math.nan).meta == {"n": 2**70}
+
+
+def test_a_wrong_choice_is_not_quoted():
+    with pytest.raises(InvalidMessage, match=r"^Invalid enum value - at `\$.by`$"):
+        codec.decode(b'{"id": "u", "route": "a", "by": "my pin is 1234"}', Outcome)
+
+
+@settings(max_examples=400, deadline=None, derandomize=True, database=None)
+@given(damaged_json(MESSAGE) | damaged_bytes(json.dumps(MESSAGE).encode()))
+def test_a_damaged_message_is_read_or_refused_without_its_words(data):
+    try:
+        utterance = codec.decode_utterance(data)
+    except InvalidMessage as error:
+        assert "zebra" not in str(error)
+    else:
+        assert codec.decode_utterance(codec.encode(utterance)) == utterance
