@@ -87,7 +87,8 @@ def test_hostile_xml_is_refused(xml, cause):
 
 
 def test_xml_in_a_string_is_not_decoded_twice():
-    xml = '<?xml version="1.0" encoding="ISO-8859-1"?><result><interpretation><input>café</input></interpretation></result>'
+    xml = '<?xml version="1.0" encoding="ISO-8859-1"?>'
+    xml += "<result><interpretation><input>café</input></interpretation></result>"
     assert Reader("nlsml").read(xml.encode("latin-1")).nbest[0].text == "café"
     assert Reader().read(message(format="nlsml", payload=xml)).nbest[0].text == "café"
 

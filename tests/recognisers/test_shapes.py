@@ -393,7 +393,8 @@ def test_nlsml_has_one_scale_for_the_whole_result(written, scores):
 
 def test_nlsml_words_take_their_times_from_the_clock():
     parts = "".join(
-        f'<input confidence="{value}" timestamp-start="2000-04-03T0:00:0{at}" timestamp-end="2000-04-03T0:00:0{at}.5">{word}</input>'
+        f'<input confidence="{value}" timestamp-start="2000-04-03T0:00:0{at}" '
+        f'timestamp-end="2000-04-03T0:00:0{at}.5">{word}</input>'
         for at, (word, value) in enumerate([("lost", 50), ("card", 1)], 1)
     )
     [only] = nbest("nlsml", xml(f"<input>{parts}</input>"))

@@ -1,0 +1,182 @@
+import gzip
+import json
+import os
+import threading
+import tracemalloc
+from codecs import BOM_UTF8
+
+import pytest
+
+from callroute import codec, limits
+from callroute.errors import CallrouteError
+from callroute.recognisers import Reader
+from callroute.storage import recording
+from callroute.storage.inputs import BadLine, FileReader, read_utterances
+from tests import builders
+from tests.recognisers.writers import WRITERS, format_of, write
+
+TRAFFIC = builders.traffic(3)
+LINES = codec.encode_lines(TRAFFIC)
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def read(data, format=None, name="calls", **settings):
+        (tmp_path / name).write_bytes(data)
+        return list(FileReader(Reader(format), **settings).read(name))
+
+    return read
+
+
+def summary(items):
+    return [each.line if isinstance(each, BadLine) else (each.id, each.nbest[0].text) for each in items]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LINES,
+        LINES.rstrip(),
+        BOM_UTF8 + LINES.replace(b"\n", b"\r\n \r\n"),
+        gzip.compress(LINES),
+        gzip.compress(LINES[:99]) + gzip.compress(LINES[99:]),
+        "\n".join(json.dumps(json.loads(line), indent=2) for line in LINES.splitlines()).encode(),
+    ],
+    ids=["plain", "unended", "windows", "gzip", "two gzip members", "pretty"],
+)
+@pytest.mark.parametrize("name", ["calls.jsonl", "calls.txt"])
+def test_messages_are_read_however_they_were_saved(read, saved, name):
+    assert read(saved, name=name) == TRAFFIC
+
+
+def test_an_empty_file_holds_nothing(read):
+    assert read(b"") == read(b"\n\n") == read(b"", "vosk") == []
+
+
+def test_a_bad_line_is_named_and_its_neighbours_are_read(read):
+    first, second = LINES.splitlines(keepends=True)[:2]
+    good, bad, other = read(first + b'\n{"id": "x", "call_id": "c", "nbest": 3}\n' + second)
+    assert [good, other] == TRAFFIC[:2]
+    assert (str(bad), bad.id, bad.call_id) == (
+        "calls:3: Expected `array`, got `int` - at `$.nbest`",
+        "x",
+        "c",
+    )
+
+
+@pytest.mark.parametrize(
+    "cut", [b'{"text": "hal', b'{"text":', b'{"result": [', b'{"a": [{"b": 1}', b"hello"]
+)
+@pytest.mark.parametrize("at", range(3))
+def test_a_line_cut_short_does_not_swallow_the_next(read, cut, at):
+    lines = [b'{"text": "hi"}'] * 3
+    lines[at] = cut
+    expected = [line if line == at + 1 else (f"calls:{line}", "hi") for line in (1, 2, 3)]
+    assert summary(read(b"\n".join(lines), "vosk")) == expected
+
+
+def test_only_a_labelled_example_may_lack_an_id(read):
+    labelled, unlabelled = read(b'{"nbest": [{"text": "hi"}], "route": null}\n{"nbest": [{"text": "hi"}]}')
+    assert (labelled.id, labelled.route) == ("calls:1", None)
+    assert "no `id`" in unlabelled.cause
+
+
+def test_words_in_an_unknown_field_do_not_pass_for_silence(read):
+    loose, silent = read(b'{"id": "a", "text": "hi", "route": "x"}\n{"id": "b"}')
+    assert "--from" in loose.cause
+    assert silent == builders.utterance(id="b")
+
+
+def test_a_truncated_gzip_gives_its_good_lines_first(read):
+    many = builders.traffic(100)
+    packed = gzip.compress(codec.encode_lines(many))
+    *good, bad = read(packed[: len(packed) // 2])
+    assert len(good) > 30
+    assert good == many[: len(good)]
+    assert str(bad) == f"calls:{len(good) + 1}: the gzip file is cut short or damaged from here on"
+
+
+@pytest.mark.parametrize(
+    ("format", "filler"), [(None, b"x"), ("vosk", b" " * 9999 + b"1,\n")], ids=["line", "document"]
+)
+def test_what_is_far_too_long_is_refused_in_bounded_memory(tmp_path, format, filler):
+    path = tmp_path / "long.gz"
+    huge = b"[\n" if format else b""
+    huge += filler * (10 * limits.MESSAGE_BYTES // len(filler)) + b"]\n"
+    path.write_bytes(gzip.compress(huge + (b'{"text": "hi"}' if format else LINES), 1))
+    tracemalloc.start()
+    bad, *good = read_utterances(path, Reader(format))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (bad.line, len(good)) == (1, 1 if format else 3)
+    assert "over the limit" in bad.cause
+    assert peak < 5 * limits.MESSAGE_BYTES
+
+
+@pytest.mark.parametrize("name", ["absent.jsonl", "absent.csv", "absent.xlsx", "absent.yml"])
+def test_a_missing_file_is_one_clear_error(tmp_path, name):
+    with pytest.raises(CallrouteError, match=f"cannot read .*{name}: No such file"):
+        list(read_utterances(tmp_path / name))
+
+
+@pytest.mark.parametrize("writer", [None, "google", "nlsml"])
+def test_a_slow_pipe_is_not_waited_on(tmp_path, writer):
+    path, answered = tmp_path / "pipe", threading.Event()
+    os.mkfifo(path)
+
+    def send():
+        with path.open("wb", buffering=0) as pipe:
+            pipe.write((write(writer, TRAFFIC[0]) if writer else codec.encode(TRAFFIC[0])) + b"\n")
+            answered.wait(60)
+
+    sender = threading.Thread(target=send)
+    sender.start()
+    [first] = next(FileReader(Reader(writer)).read_batches(path))
+    assert sender.is_alive()
+    answered.set()
+    assert first.nbest[0].text == TRAFFIC[0].nbest[0].text
+
+
+@pytest.mark.parametrize("writer", [name for name in WRITERS if name not in ("nlsml", "kaldi", "ctm")])
+@pytest.mark.parametrize("indent", [0, 2])
+def test_a_pretty_printed_file_is_one_turn(read, writer, indent):
+    spoken = builders.traffic(1)[0]
+    spoken.nbest[0].text += ' "}]'
+    pretty = json.dumps(WRITERS[writer](spoken), indent=indent).replace("\n", "\r\n").encode()
+    expected = Reader(format_of(writer)).read(write(writer, spoken), "calls:1")
+    assert read(BOM_UTF8 + pretty, format_of(writer)) == [expected]
+    assert len(read(pretty + b"\n" + pretty, format_of(writer))) == 2
+
+
+def test_an_array_with_an_event_a_line_is_one_turn(read):
+    assert summary(read(b'[\n{"text": "i want"},\n{"text": "out"}\n]', "vosk")) == [("calls:1", "i want out")]
+
+
+def test_xml_results_are_told_apart(read):
+    whole = b"<result><interpretation><input>hi</input></interpretation></result>"
+    lines = [whole, b"<result><interpretation><inp", b'<?xml version="1.0"?>', whole.replace(b"><", b">\n<")]
+    assert summary(read(b"\n".join(lines), "nlsml")) == [("calls:1", "hi"), 2, ("calls:3", "hi")]
+
+
+def test_kaldi_and_ctm_name_their_own_utterances(read):
+    assert summary(read(b"a-1-1 hi\na-1-2 high\nb-1 bye\n", "kaldi")) == [("a-1", "hi"), ("b", "bye")]
+    assert summary(read(b";; x\na 1 0 1 hi\n;; y\na 1 1 1 you\nb 1 0 1 bye", "ctm")) == [
+        ("a", "hi you"),
+        ("b", "bye"),
+    ]
+
+
+def test_a_log_read_line_by_line_earns_one_hint(read):
+    notices = []
+    read(b'{"text": ""}\n{"partial": "a"}\n{"partial": "a b"}\n', "vosk", notify=notices.append)
+    assert notices == ["calls:2 holds only a partial result. For a log of events, add --events."]
+
+
+def test_a_recording_is_read_like_any_other_file(tmp_path):
+    with recording.Writer(tmp_path / "monday", recording.Origin(None, [], "plain")) as writer:
+        for at, utterance in enumerate(TRAFFIC):
+            writer.add(utterance, at)
+        writer.finish()
+    assert list(read_utterances(tmp_path / "monday")) == TRAFFIC
