@@ -38,7 +38,8 @@ class Profile(Struct):
 class ModelCard(Struct):
     """A model's routes, the confidence from which each is accepted, and its held-out traffic.
 
-    A threshold is null for a route that is never accepted.
+    A threshold is null for a route that is never accepted. Under a policy, `destinations` says where each
+    route leads, under any name that it goes by.
     """
 
     model: str
@@ -46,6 +47,16 @@ class ModelCard(Struct):
     misroute_rate: float
     thresholds: dict[str, float | None]
     profile: Profile
+    destinations: dict[str, str] = {}
+
+    @property
+    def promise(self) -> float | None:
+        return promised_rate(self.method, self.misroute_rate)
+
+
+def promised_rate(method: str, misroute_rate: float) -> float | None:
+    """The paper's method accepts by its piecewise verdict, and keeps no rate."""
+    return None if method == "paper" else misroute_rate
 
 
 def profile_of(decisions: Sequence[Decision], *, words: bool = True) -> Profile:

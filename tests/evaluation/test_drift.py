@@ -79,6 +79,13 @@ def test_a_looping_replay_is_no_evidence():
     assert (watch.calls, watch.changes) == (100, [])
 
 
+def test_a_backlog_gets_the_verdict_of_a_trickle():
+    calls = usual(2550) + altered(5, route="route_3")
+    at_once, trickled = watching(calls), watching(*([each] for each in calls))
+    assert at_once.changes == trickled.changes != []
+    assert at_once.new_words == trickled.new_words
+
+
 def test_an_empty_profile_finds_nothing():
     assert not watching(usual(300), profile=profile_of([])).changes
 

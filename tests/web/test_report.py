@@ -43,7 +43,7 @@ def test_the_page_shows_the_report_with_no_network(report, opened):
         curve, allowed, chosen = plotted(page, "curve")
         assert curve["y"] == [point.misroutes for point in report.curve]
         assert allowed["y"] == [5, 5]
-        assert chosen["x"] == [max(p.coverage for p in report.curve if p.threshold >= report.threshold)]
+        assert chosen == {"x": [pytest.approx(report.route.accepted)], "y": [report.route.misroutes]}
         assert len(plotted(page, "plane")[1]["x"]) == sum(not point.right for point in report.plane)
         assert page.locator("#plane .scatterlayer .point").count() == len(report.plane)
         assert page.locator("#confusions tbody tr").count() == len(report.confusions) > 0

@@ -5,7 +5,7 @@ sum, the window's part of it is binomial (the conditional test of two Poisson ra
 sampling error is allowed for. A share must move by more than `TOLERANCE`, and that beyond chance.
 """
 
-from collections import Counter, deque
+from collections import Counter, OrderedDict, deque
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, compress
 from typing import Literal, NamedTuple, get_args
@@ -56,7 +56,6 @@ class _Block(NamedTuple):
     profile: Profile
     words: Counter[str]
     unknown: Counter[str]
-    ids: list[str]
 
 
 class DriftWatch:
@@ -67,7 +66,7 @@ class DriftWatch:
         self.changes: list[Change] = []
         self._blocks: deque[_Block] = deque()
         self._filling: list[Decision] = []
-        self._ids: set[str] = set()
+        self._ids: OrderedDict[str, None] = OrderedDict()
         self._words: Counter[str] = Counter()
         self._suspects: set[Signal] = set()
 
@@ -84,25 +83,33 @@ class DriftWatch:
         return [(word, calls) for word, calls in ranked[:NAMED] if calls >= FEWEST_CALLERS]
 
     def add(self, decisions: Iterable[Decision]) -> None:
+        blocks: deque[list[Decision]] = deque(self._fill(decisions), maxlen=WINDOW_BLOCKS + 1)
+        while blocks:
+            self._advance(blocks.popleft())
+            # Only the last verdict will be read, and it rests on two tests, so a backlog costs little.
+            if len(blocks) < 2:
+                self._test()
+
+    def _fill(self, decisions: Iterable[Decision]) -> Iterator[list[Decision]]:
+        """Yield each block that the decisions complete."""
         for decision in decisions:
             # An utterance that comes round again, as in a looping replay, is no new evidence.
             if decision.route is None or decision.id in self._ids:
                 continue
-            self._ids.add(decision.id)
+            self._ids[decision.id] = None
+            if len(self._ids) > WINDOW_BLOCKS * BLOCK_CALLS:
+                self._ids.popitem(last=False)
             self._filling.append(decision)
             if len(self._filling) == BLOCK_CALLS:
-                self._advance()
-                self._test()
+                yield self._filling
+                self._filling = []
 
-    def _advance(self) -> None:
-        full, self._filling = self._filling, []
+    def _advance(self, full: list[Decision]) -> None:
         words, unknown = calls_by_word(map(heard, full)), calls_by_word(each.unknown for each in full)
-        self._blocks.append(_Block(profile_of(full, words=False), words, unknown, [each.id for each in full]))
+        self._blocks.append(_Block(profile_of(full, words=False), words, unknown))
         self._words.update(words)
         if len(self._blocks) > WINDOW_BLOCKS:
-            oldest = self._blocks.popleft()
-            self._words -= oldest.words
-            self._ids.difference_update(oldest.ids)
+            self._words -= self._blocks.popleft().words
 
     def _test(self) -> None:
         if not self.profile.calls:

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from callroute import codec
-from callroute.messages import Alternative, DeadLetter, Outcome
+from callroute.messages import Alternative, DeadLetter, Features, Outcome
 from callroute.web.dashboard import board as boards
 from callroute.web.dashboard import feed, overview, window
 from callroute.web.dashboard.board import Board
@@ -143,6 +143,33 @@ def test_a_caller_does_not_overrule_an_analyst():
     board.add_outcome(NOW, Outcome("u1", "balance", "analyst"))
     board.add_outcome(NOW, Outcome("u1", "lost_card", "caller"))
     assert figures(board)["misroutes"]["wrong"] == 1
+
+
+def test_another_route_to_the_same_destination_is_no_misroute():
+    board = new_board()
+    board.add_card(replace(card(held_out=1), destinations={"lost_card": "cards", "Stolen": "cards"}))
+    for at, route in enumerate(["stolen", "cards", "balance", None]):
+        add(board, decision(f"u{at}"))
+        board.add_outcome(NOW, Outcome(f"u{at}", route, "agent"))
+    assert figures(board)["misroutes"]["wrong"] == 3
+
+
+def test_the_paper_method_makes_no_promise():
+    board = new_board()
+    board.add_card(replace(card(held_out=1), method="paper"))
+    for at in range(50):
+        add(board, decision(f"u{at}"))
+        board.add_outcome(NOW, Outcome(f"u{at}", None, "agent"))
+    assert figures(board)["misroutes"]["broken"] == []
+
+
+def test_answers_to_a_question_are_not_drift():
+    board = new_board()
+    for each in usual(300):
+        add(board, replace(each, call_id=each.id, context="asked"))
+        add(board, decision(f"{each.id}:1", call_id=each.id, text="no my card"))
+        add(board, decision(f"{each.id}:2", text="yes", features=Features()))
+    assert (board.watches["m1"].calls, board.watches["m1"].changes) == (300, [])
 
 
 def test_a_rule_is_no_part_of_the_models_promise_or_drift():

@@ -4,14 +4,15 @@ import math
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, Literal, get_args
 
+from msgspec import Struct
+
 from callroute.cards import ModelCard
 from callroute.evaluation.drift import DriftWatch
-from callroute.messages import Action, DeadLetter, Decision, Outcome
+from callroute.messages import Action, DeadLetter, Decision, Features, Outcome
 from callroute.text import route_key
 from callroute.web.dashboard.feed import Arrival, Feed
 from callroute.web.dashboard.settings import DashboardSettings
@@ -45,11 +46,11 @@ TICKS = 3_600  # the timeline's finest division of the window
 PARTS = 1_000_000  # probabilities are summed in millionths, so that expiry leaves no rounding behind
 BINS_PER_DOUBLING = 8
 
+_NOTHING_MEASURED = Features()
 _AUTHORITIES = ("caller", "agent", "analyst")
 
 
-@dataclass(slots=True)
-class _Call:
+class _Call(Struct, gc=False):
     """What an outcome needs of its decision. `doubt` is None unless the call was promised."""
 
     slot: int
@@ -58,14 +59,14 @@ class _Call:
     doubt: int | None
 
 
-@dataclass(slots=True)
-class _Report:
+class _Report(Struct, gc=False):
     """An outcome, and the call under which it is counted."""
 
     time: float
     route: str | None
     authority: int
-    call: _Call | None
+    call: _Call | None = None
+    wrong: bool = False
 
 
 class Board:
@@ -79,6 +80,8 @@ class Board:
         self.cards: dict[str, ModelCard] = {}
         self.watches: dict[str, DriftWatch] = {}
         self.outcomes_read = 0
+        self._destinations: dict[str, dict[str, str]] = {}
+        self._asked: Recent[bool] = Recent(REMEMBERED)
         self._seen: Recent[bool] = Recent(REMEMBERED)
         self._calls: Recent[_Call] = Recent(REMEMBERED)
         self._reports: Recent[_Report] = Recent(REMEMBERED)
@@ -99,6 +102,8 @@ class Board:
 
     def add_card(self, card: ModelCard) -> None:
         _keep_latest(self.cards, card.model, card, CARDS)
+        destinations = {route_key(route): place for route, place in card.destinations.items()}
+        _keep_latest(self._destinations, card.model, destinations, CARDS)
 
     def add_dead_letter(self, time: float, letter: DeadLetter) -> None:
         if self._is_new((letter.topic, letter.partition, letter.offset)):
@@ -120,7 +125,7 @@ class Board:
                 self._count(arrival, tally)
                 self._remember(decision, slot)
                 self.feed.add(arrival)
-                if decision.rule is None:
+                if self._is_request(arrival):
                     by_model[decision.model].append(decision)
             self.window.add(slot, tally)
         for model, decisions in by_model.items():
@@ -130,13 +135,13 @@ class Board:
         """An outcome may come before its decision. It replaces an earlier one of no higher authority."""
         self.outcomes_read += 1
         route = outcome.route and sys.intern(outcome.route)
-        report = _Report(time, route, _AUTHORITIES.index(outcome.by), self._call(outcome.id))
+        report = _Report(time, route, _AUTHORITIES.index(outcome.by))
         if earlier := self._reports.get(outcome.id):
             if earlier.authority > report.authority:
                 return
             self._count_outcome(earlier, -1)
         self._reports.put(outcome.id, report)
-        self._count_outcome(report, 1)
+        self._join(report, self._call(outcome.id))
 
     def outcome_of(self, id: str) -> dict[str, str | None] | None:
         report = self._reports.get(id)
@@ -154,6 +159,16 @@ class Board:
             return False
         self._seen.put(key, True)
         return True
+
+    def _is_request(self, arrival: Arrival) -> bool:
+        """Profiles describe requests as the model reads them, and not answers such as "no, my card"."""
+        decision, answers = arrival.decision, None
+        if decision.call_id:
+            call = decision.call_id, arrival.replay
+            answers = self._asked.get(call)
+            if answers or decision.context:
+                self._asked.put(call, bool(decision.context))
+        return not answers and decision.rule is None and decision.features != _NOTHING_MEASURED
 
     def _count(self, arrival: Arrival, tally: Tally) -> None:
         decision = arrival.decision
@@ -182,12 +197,23 @@ class Board:
         self._calls.put(decision.id, call)
         if report := self._reports.get(decision.id):
             self._count_outcome(report, -1)
-            report.call = call
-            self._count_outcome(report, 1)
+            self._join(report, call)
 
     def _call(self, id: str) -> _Call | None:
         call = self._calls.get(id)
         return call if call and call.slot >= self.window.start else None
+
+    def _join(self, report: _Report, call: _Call | None) -> None:
+        report.call = call
+        if call:
+            report.wrong = self._place(call.model, call.route) != self._place(call.model, report.route)
+        self._count_outcome(report, 1)
+
+    def _place(self, model: str, route: str | None) -> tuple[str, str]:
+        """A call that reaches the right queue by another route is no misroute."""
+        key = route_key(route or "")
+        destination = self._destinations.get(model, {}).get(key)
+        return ("route", key) if destination is None else ("destination", destination)
 
     def _count_outcome(self, report: _Report, sign: int) -> None:
         call = report.call
@@ -199,7 +225,7 @@ class Board:
             key = call.model, call.route
             tally["checked"] = {key: sign}
             tally["checked_expected"] = {key: sign * call.doubt}
-            tally["wrong"] = {key: sign * (route_key(report.route or "") != route_key(call.route or ""))}
+            tally["wrong"] = {key: sign * report.wrong}
         self.window.add(call.slot, tally)
 
     def _watch(self, model: str, decisions: list[Decision]) -> None:

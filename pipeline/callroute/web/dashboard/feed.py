@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from callroute.messages import Decision
 
-KEPT = 50_000
-KEPT_BYTES = 64_000_000
+KEPT = 20_000
+KEPT_BYTES = 32_000_000
 
 
 class Arrival(NamedTuple):

@@ -118,7 +118,7 @@ def _misroutes(board: Board) -> Json:
         "unmatched": totals["notes"]["unmatched"],
         "reporting": board.settings.outcomes,
         "broken": [
-            {"model": model, "wrong": wrong, "calls": calls, "promised": board.cards[model].misroute_rate}
+            {"model": model, "wrong": wrong, "calls": calls, "promised": board.cards[model].promise}
             for model, (wrong, calls) in sorted(broken_promises(board).items())
         ],
     }
@@ -160,7 +160,7 @@ def _models(board: Board) -> list[Json]:
         if card := board.cards.get(model):
             described |= {
                 "method": card.method,
-                "promised": card.misroute_rate,
+                "promised": card.promise,
                 "routes": len(card.thresholds),
             }
         if watch := board.watches.get(model):

@@ -24,5 +24,5 @@ def broken_promises(board: Board) -> dict[str, tuple[int, int]]:
     return {
         model: (wrong[model], calls[model])
         for model in wrong.keys() & board.cards.keys()
-        if is_broken(wrong[model], calls[model], board.cards[model].misroute_rate)
+        if (rate := board.cards[model].promise) and is_broken(wrong[model], calls[model], rate)
     }

@@ -39,24 +39,28 @@ function reliability() {
 }
 
 function curve() {
-  const { curve: points, threshold, misroute_rate } = charted;
-  const trace = (name, shown, style) => ({
-    name,
-    x: column(shown, "coverage"),
-    y: column(shown, "misroutes"),
-    customdata: column(shown, "threshold"),
-    hovertemplate: "From %{customdata:.1%}: %{x:.1f}% accepted, %{y:.1f}% of them wrong<extra></extra>",
-    ...style,
-  });
+  const { curve: points, threshold, promise, chosen } = charted;
+  const outcome = "%{x:.1f}% accepted, %{y:.1f}% of them wrong<extra></extra>";
   const traces = [
-    trace("Every threshold", points, { mode: "lines", line: { color: Charts.colour("accept") } }),
-    { name: "Allowed rate", x: [0, 100], y: [100 * misroute_rate, 100 * misroute_rate], mode: "lines", line: dashed(), hoverinfo: "skip" },
-  ];
-  const chosen = threshold !== null && points.findLast((point) => point.threshold >= threshold);
-  if (chosen) {
-    const marker = { color: Charts.colour("text"), size: 11 };
-    traces.push(trace(`Chosen: ${(100 * threshold).toFixed(1)}%`, [chosen], { mode: "markers", marker }));
-  }
+    {
+      name: "Every threshold",
+      x: column(points, "coverage"),
+      y: column(points, "misroutes"),
+      customdata: column(points, "threshold"),
+      mode: "lines",
+      line: { color: Charts.colour("accept") },
+      hovertemplate: `From %{customdata:.1%}: ${outcome}`,
+    },
+    promise && { name: "Allowed rate", x: [0, 100], y: [100 * promise, 100 * promise], mode: "lines", line: dashed(), hoverinfo: "skip" },
+    chosen && {
+      name: threshold ? `Chosen threshold, ${(100 * threshold).toFixed(1)}%` : "This model",
+      x: [chosen.coverage],
+      y: [chosen.misroutes],
+      mode: "markers",
+      marker: { color: Charts.colour("text"), size: 11 },
+      hovertemplate: outcome,
+    },
+  ].filter(Boolean);
   return {
     traces,
     xaxis: axis("Calls accepted", { range: [0, 101], ticksuffix: "%" }),
@@ -69,11 +73,13 @@ function plane() {
     const points = charted.plane.filter((point) => point.right === right);
     return {
       name,
-      x: column(points, "entropy"),
+      // F_Ent takes few values, so one kind would hide the other.
+      x: points.map(({ entropy }) => entropy + (right ? -0.006 : 0.006)),
+      customdata: column(points, "entropy"),
       y: column(points, "mean"),
       mode: "markers",
-      marker: { color: Charts.colour(colour), symbol, size: 6, opacity: 0.6 },
-      hovertemplate: "F_Ent %{x:.2f}, F_mean %{y:.2f}<extra></extra>",
+      marker: { color: Charts.colour(colour), symbol, size: 5, opacity: 0.55 },
+      hovertemplate: "F_Ent %{customdata:.2f}, F_mean %{y:.2f}<extra></extra>",
     };
   };
   return {

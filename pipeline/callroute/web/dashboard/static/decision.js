@@ -54,7 +54,7 @@ function why({ decision, threshold }) {
   const reason = decision.reason ? `Reason: ${REASONS[decision.reason]}. ` : "";
   if (decision.rule) return `${reason}Decided by a rule of the policy.`;
   if (decision.route === null) return `${reason}Nothing was scored.`;
-  const needed = threshold === null ? "" : `; this route is accepted from ${percent(threshold, 1)}`;
+  const needed = threshold ? `; this route is accepted from ${percent(threshold, 1)}` : "";
   return `${reason}Confidence is ${percent(decision.confidence, 1)}${needed}.`;
 }
 
