@@ -21,7 +21,7 @@ from callroute.stream.cluster import Cluster
 from callroute.stream.publishing import Deliveries, messages
 from callroute.stream.topics import cluster_id, ensure_topics
 
-BATCH = 500
+BATCH = 100
 CATCH_UP_SECONDS = 1.0  # after a longer stall the pace resumes, without a burst to make up for it
 
 # Each utterance comes with the seconds that passed before it in a recording, or 0.
