@@ -1,13 +1,19 @@
-"""Decides calls: a model, the rates asked of it, and what may be shown of a caller's words."""
+"""Decides calls: a model, the rates and policy asked of it, and what may be shown of a caller's words."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from callroute.cards import ModelCard
+from callroute.conversation.destinations import Step
+from callroute.conversation.dialogue import Dialogue
+from callroute.conversation.policy_file import PolicyFile
 from callroute.messages import Decision, Features, Hypothesis, Reason, ScoredWord, Utterance
 from callroute.scoring.batch import SCORED_HYPOTHESES
 from callroute.scoring.model import Model
-from callroute.scoring.policy import Routing, policy_for
+from callroute.scoring.policy import Routing
 from callroute.scoring.thresholds import Rates
 from callroute.settings import Words
 from callroute.text import MASK, normalise
@@ -16,22 +22,40 @@ _NOTHING_MEASURED = Features()
 
 
 class Router:
-    """The one place where decisions are made, for files, streams and HTTP alike."""
+    """The one place where decisions are made, for files, streams and HTTP alike.
 
-    def __init__(self, model: Model, *, rates: Rates | None = None, words: Words = "masked") -> None:
+    Unless `rates` are given, they are those of `policy_file`, and then the model's own.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        rates: Rates | None = None,
+        words: Words = "masked",
+        policy_file: PolicyFile | None = None,
+    ) -> None:
         self.model = model
-        self.rates = rates or model.rates
+        self.rates = rates or (policy_file.rates_over(model.rates) if policy_file else model.rates)
         self.words = words
-        self.policy = policy_for(model.method, model.held_out, self.rates)
+        self.policy_file = policy_file
+        self.policy_id = policy_file.id if policy_file else None
+        self._dialogue = Dialogue(model, self.rates, policy_file)
+        self.entries = self._dialogue.entries
+        self.policy = self._dialogue.destinations.policy
+        self.policy.thresholds.warnings += policy_file.warnings(model.routes) if policy_file else []
 
     @property
     def card(self) -> ModelCard:
-        thresholds = {
-            route: None if t == math.inf else t for route, t in self.policy.thresholds.accept.items()
-        }
-        return ModelCard(
-            self.model.id, self.model.method, self.rates.misroute, thresholds, self.model.profile
-        )
+        """Routes are named as in decisions."""
+        thresholds: dict[str, float | None] = {}
+        calls: Counter[str] = Counter()
+        for route, entry in self.entries.items():
+            threshold = self._dialogue.destinations.threshold(route)
+            thresholds[entry.name] = thresholds.get(entry.name) if threshold == math.inf else threshold
+            calls[entry.name] += self.model.profile.routes.get(route, 0)
+        profile = replace(self.model.profile, routes=dict(sorted((+calls).items())))
+        return ModelCard(self.model.id, self.model.method, self.rates.misroute, thresholds, profile)
 
     def decide(self, utterances: Sequence[Utterance]) -> list[Decision]:
         """A decision for each utterance, the same in any batch."""
@@ -40,27 +64,29 @@ class Router:
     def decision(self, utterance: Utterance, routing: Routing | None) -> Decision:
         if routing is None:
             return self.refuse(utterance, "no_input")
-        action, reason, alternatives = self.policy.verdict(routing)
-        decision = Decision(
-            utterance.id, utterance.call_id, routing.routes[0], routing.probabilities[0], action, reason,
-            alternatives, [], routing.features, self.model.id, source=utterance.source, meta=utterance.meta,
-        )  # fmt: skip
+        step = self._dialogue.step(utterance, routing)
+        decision = self._decision(utterance, step, routing.features if step.modelled else _NOTHING_MEASURED)
         if self.words != "none":
             words = _unmasked(utterance) if self.words == "plain" and MASK in routing.words else routing.words
             decision.words = list(map(ScoredWord, words, routing.word_confidences))
-            decision.supporting, decision.unknown = routing.supporting, routing.unknown
+            if step.modelled:
+                decision.supporting, decision.unknown = routing.supporting, routing.unknown
         return decision
 
     def refuse(self, utterance: Utterance, reason: Reason) -> Decision:
         """A `reject` for an utterance that is not scored."""
-        return Decision(
-            utterance.id, utterance.call_id, None, 0.0, "reject", reason,
-            [], [], _NOTHING_MEASURED, self.model.id, source=utterance.source, meta=utterance.meta,
-        )  # fmt: skip
+        return self._decision(utterance, self._dialogue.refusal(utterance, reason), _NOTHING_MEASURED)
 
     def warm(self) -> None:
         """Load the kernels, so that the first caller does not wait for them."""
         self.decide([Utterance("warm", [Hypothesis("warming up", 0.0), Hypothesis("warm in up", 0.0)])])
+
+    def _decision(self, utterance: Utterance, step: Step, features: Features) -> Decision:
+        return Decision(
+            utterance.id, utterance.call_id, step.route, step.confidence, step.action, step.reason,
+            step.alternatives, [], features, self.model.id, [], [], utterance.source, utterance.meta,
+            step.context, step.destination, step.prompt, self.policy_id, step.rule,
+        )  # fmt: skip
 
 
 def _unmasked(utterance: Utterance) -> list[str]:

@@ -3,9 +3,13 @@
 from callroute.router import Router
 from callroute.settings import RouterSettings
 from callroute.storage.models import load_model
+from callroute.storage.policies import load_policy
 
 
 def load_router(settings: RouterSettings) -> Router:
+    """A rate in the settings overrides the policy file's, which overrides the model's."""
     model = load_model(settings.model)
-    rates = model.rates.updated(settings.misroute_rate, settings.route_rates, settings.miss_rates)
-    return Router(model, rates=rates, words=settings.words)
+    policy = load_policy(settings.policy, model) if settings.policy else None
+    rates = policy.rates_over(model.rates) if policy else model.rates
+    rates = rates.updated(settings.misroute_rate, settings.route_rates, settings.miss_rates)
+    return Router(model, rates=rates, words=settings.words, policy_file=policy)

@@ -1,0 +1,76 @@
+"""Decides a turn: rules, the count of attempts, and the question to ask next."""
+
+from operator import attrgetter
+
+from callroute.conversation.context import Context, Contexts
+from callroute.conversation.destinations import Destinations, Step
+from callroute.conversation.follow_up import FollowUp
+from callroute.conversation.phrasebook import english
+from callroute.conversation.policy_file import DEFAULT_ATTEMPTS, PolicyFile, entries_of
+from callroute.conversation.replies import Listener
+from callroute.conversation.script import Script
+from callroute.messages import Reason, Utterance
+from callroute.scoring.model import Model
+from callroute.scoring.policy import Routing
+from callroute.scoring.thresholds import Rates
+
+_OPENING = Context(0)
+_NO_CONTEXT = (None, "")
+_route_of = attrgetter("route")
+
+
+class Dialogue:
+    """Routes have the model's own names here, until the script finishes a step."""
+
+    def __init__(self, model: Model, rates: Rates, policy: PolicyFile | None) -> None:
+        self.entries = entries_of(model.routes, policy.routes if policy else {})
+        self.destinations = Destinations(model, rates, self.entries)
+        self._attempts = policy.attempts if policy else DEFAULT_ATTEMPTS
+        self._contexts = Contexts(model.id, model.routes)
+        self._listener = Listener(policy.replies if policy else english().replies, self.entries)
+        self._follow_up = FollowUp(model.held_out, self.destinations, self.entries)
+        self._script = Script(policy, self.entries) if policy else None
+        # One look for these spares nearly every turn the search for a rule or a person.
+        self._watched = self._listener.person_words.union(self._script.rule_words if self._script else ())
+
+    def step(self, utterance: Utterance, routing: Routing) -> Step:
+        step = self.destinations.judge(routing)
+        watched = not self._watched.isdisjoint(routing.words)
+        if watched and self._script and (rule := self._script.rule_for(routing.words)):
+            return self._script.apply(rule, step)
+        context = None
+        if utterance.context not in _NO_CONTEXT:
+            before = self._contexts.read(utterance.context)
+            reply = self._listener.hear(utterance.nbest, before)
+            step, context = self._follow_up.settle(before, reply, routing, step)
+        elif watched and self._wants_person(routing, step):
+            step.hand_off()
+        if step.action == "accept":
+            return self._script.finish(step) if self._script else step
+        if context is None:
+            context = Context(1) if routing.foreign else Context(1, routing.routes, routing.probabilities)
+        return self._ask(step, context)
+
+    def refusal(self, utterance: Utterance, reason: Reason) -> Step:
+        """For a turn that was not scored. The evidence is kept, but no question stays open."""
+        before = _OPENING if utterance.context in _NO_CONTEXT else self._contexts.read(utterance.context)
+        return self._ask(Step(None, 0.0, "reject", reason, [], modelled=False), before.following())
+
+    def _wants_person(self, routing: Routing, step: Step) -> bool:
+        """A model that is sure may have a route for the request, unless it never met the word for it."""
+        sure = step.action == "accept"
+        if sure and self._listener.person_words.isdisjoint(routing.unknown):
+            return False
+        reply = self._listener.read(routing.words, _OPENING)
+        return reply.stance.kind == "person" and not (sure and reply.request)
+
+    def _ask(self, step: Step, context: Context) -> Step:
+        """Finish a step that is no transfer."""
+        if context.attempt >= self._attempts:
+            step.hand_off()
+        elif step.action == "confirm" and step.route:
+            context.options = [step.route, *map(_route_of, step.alternatives)]
+            if self._script:
+                context.spoken = self._script.spoken(step)
+        step.context = self._contexts.write(context)
+        return self._script.finish(step, context.options[: context.spoken]) if self._script else step

@@ -1,0 +1,90 @@
+"""What a caller's reply settles, given the turns before it."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from callroute.conversation.context import Context
+from callroute.conversation.destinations import Destinations, Step
+from callroute.conversation.evidence import Evidence, confirmed
+from callroute.conversation.policy_file import Entry
+from callroute.conversation.replies import Reply
+from callroute.scoring.policy import Routing
+from callroute.scoring.thresholds import HeldOut
+
+_EVEN = 0.5
+
+
+class FollowUp:
+    def __init__(self, held_out: HeldOut, destinations: Destinations, entries: dict[str, Entry]) -> None:
+        self._evidence = Evidence(held_out)
+        self._destinations, self._place, self._entries = destinations, destinations.place, entries
+
+    def settle(self, before: Context, reply: Reply, routing: Routing, alone: Step) -> tuple[Step, Context]:
+        """This turn's step, and what is known after it. `alone` is the step that it would get as a first."""
+        (kind, routes), after = reply.stance, before.following()
+        if kind == "decline":
+            after.declined = list(dict.fromkeys([*before.declined, *routes]))
+        barred = self._said_alike(after.declined)
+        request = reply.request and not routing.foreign
+        chosen = routes[0] if kind in ("agree", "pick") and routes[0] not in barred else None
+        if chosen and not (request and self._points_away(routing, chosen)):
+            return self._chosen(chosen, before, barred, named=kind == "pick"), after
+
+        # A yes that the words contradict, or a no to something unknown, which they may be naming.
+        doubtful = chosen is not None or (kind == "decline" and not routes)
+        if request and not doubtful and alone.action == "accept" and alone.route not in barred:
+            return alone, after
+        if request:
+            after.routes, after.probabilities = self._pooled(before, routing)
+        step = self._judge(after, barred, routing, request) or alone
+        if step.action == "accept" and (doubtful or not request or not self._backs(routing, step, barred)):
+            step.action, step.reason = "confirm", "low_confidence"
+        if kind == "person" or len(barred) == len(self._entries):
+            step.hand_off()
+        elif not request and not before.options:
+            step.action, step.reason = "reject", "out_of_scope" if reply.request else "low_confidence"
+        return step, after
+
+    def _chosen(self, route: str, before: Context, barred: set[str], named: bool) -> Step:
+        ranked = zip(*self._evidence.ranked(self._evidence.belief(before), barred), strict=True)
+        share = sum(probability for other, probability in ranked if self._place[other] == self._place[route])
+        # A name or a key is seldom heard by mistake, however unlikely its route was.
+        step = Step(
+            route, confirmed(max(share, _EVEN) if named else share), "accept", None, [], modelled=False
+        )
+        return step.hand_off() if route in self._destinations.off else step
+
+    def _pooled(self, before: Context, routing: Routing) -> tuple[list[str], list[float]]:
+        belief = self._evidence.belief(routing)
+        if before.routes:
+            belief = self._evidence.pooled(self._evidence.belief(before), belief)
+        return self._evidence.ranked(belief)
+
+    def _judge(self, known: Context, barred: set[str], routing: Routing, request: bool) -> Step | None:
+        """The verdict on all the evidence, if there is any."""
+        routes, probabilities = self._evidence.ranked(self._evidence.belief(known), barred)
+        if not (known.routes and routes):
+            return None
+        tied = request and routing.tied
+        step = self._destinations.judge(
+            replace(routing, routes=routes, probabilities=probabilities, foreign=False, tied=tied)
+        )
+        step.alternatives = [other for other in step.alternatives if other.route not in barred]
+        step.modelled = request
+        return step
+
+    def _points_away(self, routing: Routing, route: str) -> bool:
+        return routing.probabilities[0] > _EVEN and self._place[routing.routes[0]] != self._place[route]
+
+    def _backs(self, routing: Routing, step: Step, barred: set[str]) -> bool:
+        """Whether this turn's own words lead where the pooled evidence does, as they must for a transfer."""
+        if self._destinations.policy.piecewise:
+            return False  # the paper's verdict is on one utterance, and says nothing of a pool
+        best = next((route for route in routing.routes if route not in barred), None)
+        return best is not None and step.route is not None and self._place[best] == self._place[step.route]
+
+    def _said_alike(self, routes: Sequence[str]) -> set[str]:
+        """A caller declines a spoken name, and so every route that goes by it."""
+        names = {self._entries[route].say for route in routes}
+        return {route for route, entry in self._entries.items() if entry.say in names} if names else set()

@@ -1,0 +1,75 @@
+"""What a policy file adds to a step: phrase rules, the destination, the prompt, and the routes' new names."""
+
+from collections.abc import Sequence
+
+from callroute.conversation.destinations import Step
+from callroute.conversation.phrasebook import Phrases
+from callroute.conversation.policy_file import Entry, PolicyFile, Rule
+
+# A rival that is less likely than this does not lengthen the question.
+WORTH_SAYING = 0.03
+
+
+class Script:
+    def __init__(self, policy: PolicyFile, entries: dict[str, Entry]) -> None:
+        self._policy, self._entries, self._prompts = policy, entries, policy.prompts
+        self._rules = [
+            (rule, Phrases((phrase, True) for phrase in rule.phrases))
+            for rule in policy.rules
+            if rule.enabled
+        ]
+        self.rule_words = frozenset(word for _, phrases in self._rules for word in phrases.first_words)
+        self._renames = any(entry.name != route for route, entry in entries.items())
+        self._accepts, self._confirms = self._said(self._prompts.accept), self._said(self._prompts.confirm)
+        self._options = [
+            self._said(self._prompts.option.replace("{number}", str(place + 1)))
+            for place in range(policy.choices)
+        ]
+
+    def rule_for(self, words: list[str]) -> Rule | None:
+        """The first rule with a phrase among the words."""
+        for rule, phrases in self._rules:
+            if any(phrases.at(words, at)[0] for at, word in enumerate(words) if word in phrases.first_words):
+                return rule
+        return None
+
+    def apply(self, rule: Rule, step: Step) -> Step:
+        """The route and its confidence stay the model's own."""
+        step.action, step.reason, step.rule = "accept", None, rule.name
+        step.destination, step.prompt = rule.destination, rule.prompt or self._prompts.rule
+        return self._renamed(step) if self._renames else step
+
+    def spoken(self, step: Step) -> int:
+        """How many routes the prompt for a `confirm` names."""
+        count = 1
+        for alternative in step.alternatives:
+            if count == self._policy.choices or alternative.probability < WORTH_SAYING:
+                break
+            count += 1
+        return count
+
+    def finish(self, step: Step, spoken: Sequence[str] = ()) -> Step:
+        route, prompts = step.route, self._prompts
+        if route is None or step.action == "reject":
+            step.destination = self._policy.default_destination
+            if step.reason == "handoff":
+                step.prompt = prompts.handoff
+            else:
+                step.prompt = prompts.no_input if step.reason == "no_input" else prompts.again
+        else:
+            step.destination = self._entries[route].destination
+            if len(spoken) > 1:
+                options = " ".join(map(dict.__getitem__, self._options, spoken))
+                step.prompt = prompts.choose.replace("{options}", options)
+            else:
+                step.prompt = (self._confirms if spoken else self._accepts)[route]
+        return self._renamed(step) if self._renames else step
+
+    def _renamed(self, step: Step) -> Step:
+        step.route = step.route and self._entries[step.route].name
+        for alternative in step.alternatives:
+            alternative.route = self._entries[alternative.route].name
+        return step
+
+    def _said(self, template: str) -> dict[str, str]:
+        return {route: template.replace("{name}", entry.say) for route, entry in self._entries.items()}

@@ -1,0 +1,127 @@
+"""Policy files: reading one against a model's routes, and writing one to start from."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+import yaml
+
+from callroute.conversation.phrasebook import PLACEHOLDERS, words_of
+from callroute.conversation.policy_file import DEFAULT_ATTEMPTS, PolicyFile, spoken_name
+from callroute.scoring.model import Model
+from callroute.storage.typed_yaml import Document, Place, suggestion
+from callroute.text import MASK, route_key
+
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+_STARTER = """\
+# A callroute policy. Check it with: callroute policy FILE --model MODEL
+# Workers and gateways pick up a saved edit, and keep the old policy if the new one is broken.
+
+# Where a caller goes who asks for a person, or whom we fail to understand in this many turns.
+default_destination: general
+attempts: {attempts}
+
+# The share of accepted calls that may reach a wrong destination. Left out, it is the model's own.
+# misroute_rate: {rate:g}
+
+# A caller who says one of a rule's phrases goes to its destination at once.
+# rules:
+#   - name: outage
+#     phrases: [outage, app is down]
+#     destination: incident
+
+# Each route has a queue, and a name that completes "Are you calling about ...?".
+# It may also have: enabled (true or false), rename, misroute_rate, miss_rate.
+"""
+
+Faults = Iterator[tuple[Place, str]]
+
+
+def load_policy(path: str | os.PathLike[str], model: Model) -> PolicyFile:
+    """Read a policy, or raise a `CallrouteError` that names the line and what is wrong with it."""
+    document = Document(Path(path))
+    policy = document.read(PolicyFile)
+    spellings = {route_key(route): route for route in model.routes}
+    for faults in (_route_faults(policy, spellings), _rule_faults(policy), _wording_faults(policy)):
+        for place, cause in faults:
+            document.refuse(place, cause)
+    policy.routes = {spellings[route_key(route)]: own for route, own in policy.routes.items()}
+    for own in policy.routes.values():
+        own.rename = own.rename and spellings.setdefault(route_key(own.rename), own.rename)
+    return policy
+
+
+def starting_policy(model: Model) -> str:
+    """A file that sends each route to a queue of the same name."""
+    routes = {route: {"destination": route, "say": spoken_name(route)} for route in model.routes}
+    body = yaml.safe_dump({"routes": routes}, allow_unicode=True, sort_keys=False)
+    return _STARTER.format(attempts=DEFAULT_ATTEMPTS, rate=model.rates.misroute) + body
+
+
+def _route_faults(policy: PolicyFile, spellings: dict[str, str]) -> Faults:
+    seen: set[str] = set()
+    merged: dict[tuple[str, str], tuple[str, str]] = {}
+    for route, own in policy.routes.items():
+        if route_key(route) not in spellings:
+            yield (
+                ("routes", route),
+                f"the model has no route {route!r}{suggestion(route, spellings.values())}",
+            )
+        if route_key(route) in seen:
+            yield ("routes", route), f"the route {route!r} is given twice"
+        seen.add(route_key(route))
+        for key, value in (("destination", own.destination), ("say", own.say)):
+            if value:
+                other, agreed = merged.setdefault((route_key(own.rename or route), key), (route, value))
+                if value != agreed:
+                    cause = f"{route!r} is merged with {other!r}, whose `{key}` is {agreed!r}: give them one"
+                    yield ("routes", route, key), cause
+
+
+def _rule_faults(policy: PolicyFile) -> Faults:
+    names: set[str] = set()
+    for at, rule in enumerate(policy.rules):
+        if rule.name in names:
+            yield ("rules", at, "name"), f"there is already a rule named {rule.name!r}"
+        names.add(rule.name)
+        if not rule.phrases:
+            yield ("rules", at, "phrases"), f"the rule {rule.name!r} has no phrases"
+        yield from _phrase_faults(rule.phrases, ("rules", at, "phrases"))
+        yield from _placeholder_faults(rule.prompt or "", [], ("rules", at, "prompt"))
+
+
+def _wording_faults(policy: PolicyFile) -> Faults:
+    for key, template in msgspec.to_builtins(policy.prompts).items():
+        yield from _placeholder_faults(template, PLACEHOLDERS.get(key, []), ("prompts", key))
+    for key, needed in (("confirm", "{name}"), ("option", "{name}"), ("choose", "{options}")):
+        if needed not in getattr(policy.prompts, key):
+            yield ("prompts", key), f"the prompt `{key}` needs {needed}, or callers cannot tell what is asked"
+    for key, phrases in msgspec.to_builtins(policy.replies).items():
+        yield from _phrase_faults(phrases, ("replies", key))
+    agreeing = {tuple(words_of(phrase)) for phrase in policy.replies.yes}
+    for key, phrases in (("no", policy.replies.no), ("none", policy.replies.none)):
+        for at, phrase in enumerate(phrases):
+            if tuple(words_of(phrase)) in agreeing:
+                yield ("replies", key, at), f"{phrase!r} is under both `yes` and `{key}`"
+
+
+def _phrase_faults(phrases: list[str] | list[list[str]], place: Place) -> Faults:
+    for at, phrase in enumerate(phrases):
+        if isinstance(phrase, list):
+            yield from _phrase_faults(phrase, (*place, at))
+        elif not (words := words_of(str(phrase))):
+            yield (*place, at), f"the phrase {phrase!r} has no words"
+        elif MASK in words:
+            yield (*place, at), f"{phrase!r} cannot be matched: numbers of three or more digits are masked"
+        elif "," in phrase or ";" in phrase:
+            yield (*place, at), f"{phrase!r} looks like several phrases: write them as [one, another]"
+
+
+def _placeholder_faults(template: str, allowed: list[str], place: Place) -> Faults:
+    for name in _PLACEHOLDER.findall(template):
+        if name not in allowed:
+            known = ", ".join(f"{{{each}}}" for each in allowed) or "none"
+            yield place, f"{{{name}}} is not a placeholder of this prompt, which has {known}"
