@@ -22,7 +22,7 @@ export function showAlerts({ status, models, misroutes, window_minutes, cut_shor
     status.state !== "lost" && status.detail,
   ].filter(Boolean).join(" · ");
 
-  const lost = `No new calls are being counted. Trying again (${status.detail}).`;
+  const lost = `No new calls are being counted until it is back. Last fault: ${status.detail}.`;
   showRows(byId("alerts"), [
     ...(status.state === "lost" ? [banner("li.grave", "Lost the broker.", lost)] : []),
     ...misroutes.broken.map(brokenPromise),

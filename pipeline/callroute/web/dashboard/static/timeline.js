@@ -37,6 +37,10 @@ export function showTimeline({ start, now, rates, bars, bar_seconds }) {
   // The last bar is still filling, and ends now.
   const ends = bars.map(({ time }) => Math.min(time + bar_seconds, now));
   const starts = bars.map(({ time }) => Math.max(time, start));
+  // A share of few calls is mostly noise, and is drawn faintly.
+  const sizes = bars.map((calls) => ACTIONS.reduce((sum, { action }) => sum + (calls[action] ?? 0), 0));
+  const mean = sizes.reduce((sum, size) => sum + size, 0) / sizes.length;
+  const opacity = sizes.map((size) => (size < mean / 3 ? 0.4 : 1));
   Charts.draw("share-chart", () => ({
     traces: ACTIONS.map(({ action, name, shape }) => ({
       type: "bar",
@@ -47,6 +51,7 @@ export function showTimeline({ start, now, rates, bars, bar_seconds }) {
       offset: 0,
       marker: {
         color: Charts.colour(action),
+        opacity,
         line: { color: Charts.colour("card"), width: 1 },
         pattern: { shape, fillmode: "overlay", fgcolor: Charts.colour("card"), size: 6, solidity: 0.25 },
       },
