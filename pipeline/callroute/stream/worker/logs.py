@@ -13,6 +13,8 @@ _ROUTINE = ("GroupCoordinatorNotAvailableError", "NotCoordinatorForGroupError", 
 
 def configure(settings: logs.LogSettings) -> None:
     logs.configure(settings)
+    # It warns of every tick that a slow commit delays.
+    logging.getLogger("mode.timers").setLevel(logging.ERROR)
     for handler in logging.getLogger().handlers:
         handler.addFilter(_Retries())
 

@@ -120,6 +120,8 @@ class Consumer(driver.Consumer):
                     self._asked.clear()
                     await self._deliver(records, assignment._tp_state)
                     await self._asked.wait()
+        except asyncio.CancelledError:
+            return  # Only a shutdown cancels this, and Faust would take one amid a rebalance for a crash.
         except Exception as error:
             self.app.fail(error)
 

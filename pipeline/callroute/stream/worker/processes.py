@@ -67,12 +67,8 @@ def _work(settings: WorkerSettings) -> None:
     logs.configure(settings.logs)
     worker = Worker(settings)
 
-    if sys.platform == "win32":
-        loop = asyncio.new_event_loop()
-    else:
-        import uvloop
-
-        loop = uvloop.new_event_loop()
+    # Not uvloop: writing to a connection that has just closed raises there, and ends aiokafka's tasks.
+    loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     try:
         # Not `asyncio.run`, which would wait for ever on aiokafka's tasks when the broker is away.
