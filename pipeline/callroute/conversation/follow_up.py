@@ -31,14 +31,17 @@ class FollowUp:
         if chosen and not (request and self._points_away(routing, chosen)):
             return self._chosen(chosen, before, barred, named=kind == "pick"), after
 
-        # A yes that the words contradict, or a no to something unknown, which they may be naming.
-        doubtful = chosen is not None or (kind == "decline" and not routes)
-        if request and not doubtful and alone.action == "accept" and alone.route not in barred:
-            return alone, after
+        def trusted(step: Step) -> bool:
+            """Not when the words contradict a yes, or may only be naming what the caller does not want."""
+            denied = kind == "decline" and not routes and (before.lost or step.route in before.options)
+            return request and not chosen and not denied and step.route not in barred
+
+        if alone.action == "accept" and trusted(alone):
+            return _without(barred, alone), after
         if request:
             after.routes, after.probabilities = self._pooled(before, routing)
         step = self._judge(after, barred, routing, request) or alone
-        if step.action == "accept" and (doubtful or not request or not self._backs(routing, step, barred)):
+        if step.action == "accept" and not (trusted(step) and self._backs(routing, step, barred)):
             step.action, step.reason = "confirm", "low_confidence"
         if kind == "person" or len(barred) == len(self._entries):
             step.hand_off()
@@ -70,9 +73,8 @@ class FollowUp:
         step = self._destinations.judge(
             replace(routing, routes=routes, probabilities=probabilities, foreign=False, tied=tied)
         )
-        step.alternatives = [other for other in step.alternatives if other.route not in barred]
         step.modelled = request
-        return step
+        return _without(barred, step)
 
     def _points_away(self, routing: Routing, route: str) -> bool:
         return routing.probabilities[0] > _EVEN and self._place[routing.routes[0]] != self._place[route]
@@ -88,3 +90,8 @@ class FollowUp:
         """A caller declines a spoken name, and so every route that goes by it."""
         names = {self._entries[route].say for route in routes}
         return {route for route, entry in self._entries.items() if entry.say in names} if names else set()
+
+
+def _without(barred: set[str], step: Step) -> Step:
+    step.alternatives = [other for other in step.alternatives if other.route not in barred]
+    return step

@@ -19,6 +19,7 @@ LONGEST_NAME = 20  # words
 WIDEST_GAP = 2.0
 # An answer needs this share of the list's weight, and more than this many times the weight of any other.
 QUORUM, MAJORITY = 0.3, 2.0
+QUORUM_TO_DECLINE = 0.2  # a no that was not said transfers nobody
 
 Kind = Literal[
     "yes", "no", "none", "not", "doubt", "ordinal", "last", "number", "person", "asking", "filler", "word"
@@ -31,10 +32,10 @@ _POINTERS = ("ordinal", "last", "number")
 class Stance(NamedTuple):
     """`agree` is a yes to the route asked about, and `pick` a route that was named or numbered.
 
-    A `decline` without routes is a no to something unknown.
+    A `decline` without routes is a no to something unknown. A `doubt` only ever counts against a transfer.
     """
 
-    kind: Literal["agree", "pick", "decline", "person"] | None = None
+    kind: Literal["agree", "pick", "decline", "person", "doubt"] | None = None
     routes: tuple[str, ...] = ()
 
 
@@ -73,12 +74,15 @@ class Listener:
             first.setdefault(reply.stance, reply)
         if not votes:
             return Reply()
-        total = sum(votes.values())
-        stances = sorted((stance for stance in votes if stance.kind), key=votes.__getitem__, reverse=True)
-        if stances and votes[stances[0]] >= QUORUM * total:
-            rival = max((votes[s] for s in stances if _conflict(s, stances[0])), default=0)
-            if votes[stances[0]] > MAJORITY * rival:
-                return first[stances[0]]
+        winner = max(votes, key=lambda stance: votes[stance] * (stance.kind not in (None, "doubt")))
+        rival = max((votes[other] for other in votes if _conflict(other, winner)), default=0)
+        quorum = QUORUM_TO_DECLINE if winner.kind == "decline" else QUORUM
+        if (
+            winner.kind != "doubt"
+            and votes[winner] >= quorum * sum(votes.values())
+            and votes[winner] > MAJORITY * rival
+        ):
+            return first[winner]
         return Reply(request=next(iter(first.values())).request)
 
     def read(self, words: list[str], context: Context) -> Reply:
@@ -96,8 +100,8 @@ class Listener:
             return Reply(self._bare(tokens, context))
         opening = list(takewhile(lambda t: t.kind in _ANSWERS and t.words not in self._only_alone, tokens))
         stance = self._bare(opening, context)
-        if "doubt" in kinds and stance.kind == "agree":
-            return Reply(request=True)
+        if stance.kind == "agree" and not {"doubt", "no"}.isdisjoint(kinds):
+            return Reply(Stance("doubt"), request=True)
         return self._worded(tokens[len(opening) :], stance, context)
 
     def _bare(self, tokens: list[_Token], context: Context) -> Stance:
@@ -105,14 +109,14 @@ class Listener:
         said, picked, denied = self._sorted(tokens, context)
         negative, asked = said & {"no", "none"}, tuple(_asked(context))
         if "doubt" in said or len(picked) > 1 or picked & denied or (negative and "yes" in said):
-            return Stance()
+            return Stance("doubt")
         if picked:
             contradicted = "none" in said or (negative and context.options[0] in picked)
-            return Stance() if contradicted else Stance("pick", tuple(picked))
+            return Stance("doubt") if contradicted else Stance("pick", tuple(picked))
         if denied:
-            return Stance("decline", tuple(sorted(denied)))
+            return _declining(*denied)
         if negative:
-            return Stance("decline", tuple(_offered(context)) if "none" in said else asked)
+            return _declining(*(_offered(context) if "none" in said else asked))
         return Stance("agree", asked) if "yes" in said and len(asked) == 1 else Stance()
 
     def _sorted(self, tokens: list[_Token], context: Context) -> tuple[set[Kind], set[str], set[str]]:
@@ -143,13 +147,13 @@ class Listener:
         if (named := self._named(tokens, context)) and named not in declined:
             return Reply(Stance("pick", (named,)))
         if tokens[-1].kind == "no" and (named := self._named(tokens[:-1], context)):
-            return Reply(Stance("decline", (*declined, named)))
+            return Reply(_declining(*declined, named))
         tokens = list(dropwhile(lambda token: token.kind == "yes", tokens))
         if tokens[0].kind == "not":
             return self._denial(tokens, declined, context)
         for at, token in enumerate(tokens):
             if token.kind == "not" and self._named(tokens[at + 1 :], context):
-                return Reply(Stance("decline", declined), request=True)
+                return Reply(_declining(*declined), request=True)
         return Reply(opening, request=True)
 
     def _denial(self, tokens: list[_Token], declined: tuple[str, ...], context: Context) -> Reply:
@@ -160,8 +164,8 @@ class Listener:
             if route and not any(tokens[0].words[0] in name for name in self._names[route]):
                 if (instead := self._named(tokens[end:], context)) and instead != route:
                     return Reply(Stance("pick", (instead,)))
-                return Reply(Stance("decline", (*declined, route)), request=end < len(tokens))
-        return Reply(Stance("decline", declined), request=True)
+                return Reply(_declining(*declined, route), request=end < len(tokens))
+        return Reply(_declining(*declined), request=True)
 
     def _named(self, tokens: list[_Token], context: Context) -> str:
         """The route whose whole name this is, or the only option that it can be short for."""
@@ -217,6 +221,10 @@ def _weighed(nbest: Sequence[Hypothesis]) -> Iterator[tuple[list[str], float]]:
         yield words, math.exp(-min(max(gap, 0), WIDEST_GAP)) / rank
 
 
+def _declining(*routes: str) -> Stance:
+    return Stance("decline", tuple(sorted(set(routes))))
+
+
 def _offered(context: Context) -> Sequence[str]:
     return context.options[: context.spoken or None]
 
@@ -234,5 +242,8 @@ def _pointed_at(token: _Token, context: Context) -> str:
     return among[token.place] if token.place < len(among) else ""
 
 
-def _conflict(one: Stance, other: Stance) -> bool:
-    return one != other and not (one.routes == other.routes and {one.kind, other.kind} == {"agree", "pick"})
+def _conflict(other: Stance, winner: Stance) -> bool:
+    if other.kind == "doubt":
+        return winner.kind != "decline"
+    alike = other.routes == winner.routes and {other.kind, winner.kind} == {"agree", "pick"}
+    return other.kind is not None and other != winner and not alike

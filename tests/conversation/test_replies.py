@@ -1,0 +1,81 @@
+import pytest
+
+import callroute
+from callroute.conversation.context import Context
+from callroute.conversation.phrasebook import english
+from callroute.conversation.policy_file import entries_of
+from callroute.conversation.replies import Listener
+from tests.builders import utterance
+from tests.conversation.calls import ROUTES, UNSURE
+
+LOST, BROKEN, FEE = OPTIONS = list(UNSURE)
+LISTENER = Listener(english().replies, entries_of(ROUTES, {}))
+
+
+def heard(text, spoken=0, scores=None):
+    nbest = utterance(*text.split("|"), scores=scores).nbest
+    (kind, routes), request = LISTENER.hear(nbest, Context(1, options=OPTIONS, spoken=spoken))
+    return (kind, *routes, "words") if request else (kind, *routes)
+
+
+@pytest.mark.parametrize(
+    ("expected", "texts"),
+    [
+        (("agree", LOST), ["yes", "Yeah!", "um yes please", "that's right", "Correct.", "uh-huh", "it is"]),
+        (("agree", LOST), ["yes thank you very much", "yes, 4111 1111 1111 1111", "[noise] yep"]),
+        (("agree", LOST, "words"), ["yes it fell in the river"]),
+        (("decline", LOST), ["no", "No thanks.", "nope", "wrong", "that's not right", "it is not"]),
+        (("decline", LOST), ["absolutely not", "not the first one", "not my lost card", "lost card, no"]),
+        (("decline", LOST), ["I don't think so", "no, not a lost card", "no it's not a lost card"]),
+        (("decline", LOST, "words"), ["no, how much have I got", "not a lost card, how much have I got"]),
+        (("decline", BROKEN, FEE, LOST), ["none of those", "neither", "something else", "4"]),
+        (("decline", BROKEN), ["not the second"]),
+        (("decline", "words"), ["how much have I got, not a lost card"]),
+        (("pick", LOST), ["1", "1#", "one", "the first", "lost card", "yes, my lost card", "that's the one"]),
+        (("pick", BROKEN), ["2", "the second one", "number two", "no, the 2nd", "yes the second one"]),
+        (("pick", BROKEN), ["not the first, the second", "my card is not working", "it's not working"]),
+        (("pick", FEE), ["3", "third", "no, my debit card", "not a lost card, a debit card fee"]),
+        (("pick", "mortgage"), ["mortgage", "no, it's about my mortgage"]),
+        (("person",), ["0", "agent", "no, an operator please", "can I talk to a real person"]),
+        (("person", "words"), ["just let me speak to someone for heaven's sake"]),
+        (
+            (None,),
+            ["okay", "maybe", "I'm not sure", "yes no", "wait a second", "first or second", "7", "12 34"],
+        ),
+        ((None,), ["no, the first one", "the last one", "yes, but"]),
+        ((None, "words"), ["my card", "wrong amount of cash", "none of my cards work", "right away now"]),
+        ((None, "words"), ["a travel agent charged me", "I need a second card", "yes but it came back"]),
+    ],
+)
+def test_answers_to_a_question_that_the_ivr_worded(expected, texts):
+    assert {text: heard(text) for text in texts} == dict.fromkeys(texts, expected)
+
+
+def test_a_yes_or_no_question_takes_1_and_2():
+    assert [heard(key, spoken=1) for key in "123"] == [("pick", LOST), ("decline", LOST), (None,)]
+
+
+def test_a_choice_takes_no_yes_and_a_no_declines_all_of_it():
+    assert heard("yes", spoken=2) == (None,)
+    assert heard("no", spoken=2) == heard("3", spoken=2) == ("decline", BROKEN, LOST)
+    assert heard("the last one", spoken=2) == ("pick", BROKEN)
+    assert heard("card", spoken=2) == (None, "words")
+
+
+def test_the_whole_list_votes():
+    assert heard("guess|yes|yeah") == ("agree", LOST)
+    assert heard("know|no|no no") == ("decline", LOST)
+    assert heard("|yes") == ("agree", LOST)
+    assert heard("yes|no|no|nope") == heard("yes|no", scores=[-1.0, -1.0]) == (None,)
+    assert heard("yes|no", scores=[-1.0, -9.0]) == ("agree", LOST)
+    assert heard("price|prize|pries|rice|right") == (None, "words")
+    assert heard("yes|1") == ("agree", LOST)
+
+
+def test_real_answers_are_seldom_taken_for_their_opposite(shared):
+    question = Context(1, options=[LOST], spoken=1)
+    meant = {"affirm": "agree", "negate": "decline"}
+    turns = [turn for turn in callroute.read(shared / "data/dstc2/dev.jsonl.gz") if turn.route in meant]
+    pairs = [(meant[turn.route], LISTENER.hear(turn.nbest, question).stance.kind) for turn in turns]
+    assert sum(said == kind for said, kind in pairs) > 0.75 * len(pairs)
+    assert sum(kind in ("agree", "decline") and said != kind for said, kind in pairs) < 0.01 * len(pairs)
