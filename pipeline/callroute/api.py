@@ -14,7 +14,7 @@ from callroute.recognisers import Reader
 from callroute.router import Router
 from callroute.scoring.model import Model
 from callroute.scoring.thresholds import Rates
-from callroute.settings import DEFAULT_MISROUTE_RATE, Method
+from callroute.settings import DEFAULT_ENCODER, DEFAULT_MISROUTE_RATE, Method
 from callroute.storage.inputs import BadLine, read_utterances
 from callroute.training.progress import Progress, silent
 
@@ -37,6 +37,7 @@ def train(
     misroute_rate: float = DEFAULT_MISROUTE_RATE,
     route_rates: Mapping[str, float] | None = None,
     miss_rates: Mapping[str, float] | None = None,
+    encoder: str = DEFAULT_ENCODER,
     progress: Progress = silent,
 ) -> Model:
     """Fit a model. The same examples give the same model; its `notes` say what they lacked."""
@@ -45,7 +46,7 @@ def train(
     if method not in get_args(Method):
         raise CallrouteError(f"there is no method {method!r}: choose from {', '.join(get_args(Method))}")
     rates = Rates().updated(misroute_rate, route_rates or {}, miss_rates or {})
-    return fit_model(_records(examples), method, rates, progress)
+    return fit_model(_records(examples), method, rates, progress, encoder=encoder)
 
 
 def route(utterances: Utterances, model: Model | Router) -> list[Decision]:

@@ -9,6 +9,7 @@ Method = Literal["paper", "fast", "best"]
 Words = Literal["masked", "plain", "none"]
 
 DEFAULT_MISROUTE_RATE = 0.05
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)

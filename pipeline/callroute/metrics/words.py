@@ -9,27 +9,34 @@ from callroute.scoring.lists import Lists, lists_of
 from callroute.scoring.words.alignment import match, workspace
 
 
-def right_words(hypotheses: Sequence[str], references: Sequence[str]) -> Array:
+def right_words(hypotheses: Sequence[str], references: Sequence[str | None]) -> Array:
     """A flag for each word of each normalised hypothesis in turn, from aligning it with its reference."""
-    return _marks(lists_of([f"{heard}\n{said}" for heard, said in zip(hypotheses, references, strict=True)]))
+    return partners(hypotheses, references) >= 0
 
 
-def word_errors(hypotheses: Sequence[str], references: Sequence[str]) -> Array:
+def partners(hypotheses: Sequence[str], references: Sequence[str | None]) -> Array:
+    """For each word of each hypothesis in turn, its place in the reference, or -1 if it is wrong."""
+    return _partners(_paired(hypotheses, references))
+
+
+def word_errors(hypotheses: Sequence[str], references: Sequence[str | None]) -> Array:
     """The edit distance in words of each normalised hypothesis from its reference."""
-    return _distances(
-        lists_of([f"{heard}\n{said}" for heard, said in zip(hypotheses, references, strict=True)])
-    )
+    return _distances(_paired(hypotheses, references))
+
+
+def _paired(hypotheses: Sequence[str], references: Sequence[str | None]) -> Lists:
+    return lists_of([f"{heard}\n{said or ''}" for heard, said in zip(hypotheses, references, strict=True)])
 
 
 @kernel
-def _marks(pairs: Lists) -> Array:
-    marks, first = np.zeros(pairs.first_word[-1], np.bool_), pairs.first_token
+def _partners(pairs: Lists) -> Array:
+    places, first = np.full(pairs.first_word[-1], -1), pairs.first_token
     for u in range(len(pairs.first_word) - 1):
         heard, said, end = first[2 * u], first[2 * u + 1], first[2 * u + 2]
         cost, matched = workspace(max(said - heard, end - said))
         for pair in range(match(pairs.tokens, heard, said, said, end, cost, matched)):
-            marks[matched[pair, 0] - heard + pairs.first_word[u]] = True
-    return marks
+            places[matched[pair, 0] - heard + pairs.first_word[u]] = matched[pair, 1] - said
+    return places
 
 
 @kernel

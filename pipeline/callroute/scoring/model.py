@@ -6,14 +6,15 @@ from functools import cached_property
 from msgspec import Struct
 
 from callroute.cards import Profile
-from callroute.messages import Utterance
-from callroute.scoring.batch import batch_of
+from callroute.messages import Hypothesis, Utterance
+from callroute.scoring.batch import Batch, batch_of
 from callroute.scoring.confidence.calibration import Calibration
 from callroute.scoring.policy import Routing
 from callroute.scoring.routings import routings_of
-from callroute.scoring.scorer import PaperScorer
+from callroute.scoring.scorer import FastScorer, Scorer
 from callroute.scoring.serial import digest, pack
 from callroute.scoring.thresholds import HeldOut, Rates
+from callroute.scoring.ties import near_ties, settled
 from callroute.settings import Method
 
 # Keeps a batch's arrays in the processor's cache, and memory flat however many utterances are given.
@@ -22,7 +23,7 @@ _BATCH = 128
 
 class Model(Struct, dict=True):
     method: Method
-    scorer: PaperScorer
+    scorer: Scorer
     calibration: Calibration
     held_out: HeldOut
     rates: Rates
@@ -43,7 +44,25 @@ class Model(Struct, dict=True):
         routings: list[Routing | None] = [None] * len(utterances)
         for start in range(0, len(utterances), _BATCH):
             if batch := batch_of(utterances[start : start + _BATCH]):
-                found = routings_of(batch, self.scorer.read(batch), self.calibration, self.routes)
-                for position, routing in zip(batch.heard, found, strict=True):
+                for position, routing in zip(
+                    batch.heard, self._settle_ties(batch, self._route(batch)), strict=True
+                ):
                     routings[start + position] = routing
+        return routings
+
+    def _route(self, batch: Batch) -> list[Routing]:
+        return routings_of(batch, self.scorer.read(batch), self.calibration, self.routes)
+
+    def _settle_ties(self, batch: Batch, routings: list[Routing]) -> list[Routing]:
+        if isinstance(self.scorer, FastScorer) and (
+            tied := near_ties(batch, self.scorer.evidence.weights.narrow)
+        ):
+            alone = [
+                Utterance("", [Hypothesis(h.text)], source=batch.sources[u])
+                for u in tied
+                for h in batch.hypotheses[u][:2]
+            ]
+            apart = self._route(batch_of(alone))
+            for u, first, second in zip(tied, apart[::2], apart[1::2], strict=True):
+                routings[u] = settled(routings[u], first, second)
         return routings

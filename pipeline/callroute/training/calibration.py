@@ -12,7 +12,7 @@ from callroute.scoring.confidence import features
 from callroute.scoring.confidence.calibration import Calibration, log_odds
 from callroute.scoring.confidence.piecewise import Piecewise
 from callroute.scoring.kernel import Array
-from callroute.scoring.scorer import Reading
+from callroute.scoring.scorer import Reading, Scorer
 from callroute.training.corpus import Corpus
 from callroute.training.network import fit_logistic
 from callroute.training.piecewise import fit_piecewise
@@ -27,6 +27,10 @@ class Trial:
 
     corpus: Corpus
     reading: Reading
+
+    @classmethod
+    def of(cls, corpus: Corpus, scorer: Scorer) -> "Trial":
+        return cls(corpus, scorer.read(corpus.batch))
 
     @property
     def right(self) -> Array:

@@ -1,20 +1,19 @@
 """Fits the networks that give probabilities."""
 
-import warnings
-
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from callroute.scoring.kernel import Array
 from callroute.scoring.network import Network, Scaler
 
+_BATCH, _PIECE, _STEP = 256, 8_192, 3e-3
+
 
 def fit_scaler(values: Array) -> Scaler:
     known = np.isfinite(values)
     counts = np.maximum(known.sum(axis=0), 1)
-    centres = np.where(known, values, 0).sum(axis=0) / counts
+    centres = np.where(known, values, 0).sum(axis=0, dtype=float) / counts
     deviations = np.sqrt(np.square(np.where(known, values - centres, 0)).sum(axis=0) / counts)
     gains = np.divide(1, deviations, out=np.zeros_like(deviations), where=deviations > 1e-6)
     # Features that go missing together share one flag.
@@ -37,12 +36,15 @@ def fit_logistic(values: Array, right: Array, weights: Array | None = None, stre
 def fit_network(values: Array, right: Array, hidden: tuple[int, ...], epochs: int, decay: float) -> Network:
     scaler = fit_scaler(values)
     inputs = scaler.apply(values)
-    network = MLPClassifier(
-        hidden, alpha=decay, batch_size=256, learning_rate_init=2e-3, max_iter=epochs, tol=0, random_state=0
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(inputs, right)
-    return Network(scaler, list(map(_layer, network.coefs_, network.intercepts_)))
+    network = MLPClassifier(hidden, alpha=decay, batch_size=_BATCH, learning_rate_init=_STEP, random_state=0)
+    # Averaging the weights over the last passes removes the noise of a constant step.
+    rng, late, pieces = np.random.default_rng(0), [], max(len(right) // _PIECE, 1)
+    for epoch in range(epochs):
+        for piece in np.array_split(rng.permutation(len(right)), pieces):
+            network.partial_fit(inputs[piece], right[piece], classes=[False, True])
+            if epoch >= epochs // 2:
+                late.append(list(map(_layer, network.coefs_, network.intercepts_)))
+    return Network(scaler, [np.mean(layers, axis=0) for layers in zip(*late, strict=True)])
 
 
 def _layer(weights: Array, bias: Array) -> Array:

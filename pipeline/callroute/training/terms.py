@@ -12,9 +12,13 @@ from callroute.scoring.lists import Lists, lists_of, owners
 from callroute.training.corpus import Corpus
 
 
+def all_words(corpus: Corpus) -> Lists:
+    """Every hypothesis and reference."""
+    return lists_of(corpus.texts + [text for text in corpus.references if text])
+
+
 def vocabulary_of(corpus: Corpus) -> Index:
-    """Every word of every hypothesis and reference."""
-    return Index(np.unique(lists_of(corpus.texts + [text for text in corpus.references if text]).keys))
+    return Index(np.unique(all_words(corpus).keys))
 
 
 def term_counts(lists: Lists, vocabulary: Index, worth: Array | None = None) -> csr_array:

@@ -1,12 +1,12 @@
 """From labelled utterances to a model: fit on folds, calibrate on what each had not seen, fit on all."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from msgspec.structs import replace
 
-from callroute.cards import profile_of
+from callroute.cards import Profile, profile_of
 from callroute.errors import CallrouteError
 from callroute.messages import Hypothesis, Utterance
 from callroute.router import Router
@@ -14,21 +14,31 @@ from callroute.scoring.confidence.calibration import Calibration
 from callroute.scoring.kernel import Array
 from callroute.scoring.model import Model
 from callroute.scoring.routings import routings_of
+from callroute.scoring.scorer import Scorer
 from callroute.scoring.thresholds import HeldOut, Rates, check_rates
-from callroute.settings import Method
-from callroute.training import methods
-from callroute.training.calibration import Trial, calibrate_as_paper
+from callroute.settings import DEFAULT_ENCODER, Method
+from callroute.training import best, methods
+from callroute.training.bag import RECIPE, Recipe
+from callroute.training.calibration import Trial, calibrate, calibrate_as_paper
 from callroute.training.corpus import UNLABELLED, Corpus, corpus_of, listed
-from callroute.training.folds import folds_of
+from callroute.training.folds import FOLDS, folds_of
 from callroute.training.mishearing import Garbler
 from callroute.training.progress import Progress, silent
+from callroute.training.thinning import thinned
 
 ENOUGH_TRAFFIC = 500  # recognised calls that can calibrate alone, however many typed examples there are
 PROOF_OF_A_ROUTE = 5  # calls of a route that calibration must have seen before it is accepted
+_THINNED_COPIES = 2
 
 
 def fit_model(
-    examples: Iterable[Utterance], method: Method, rates: Rates, progress: Progress = silent
+    examples: Iterable[Utterance],
+    method: Method,
+    rates: Rates,
+    progress: Progress = silent,
+    *,
+    encoder: str = DEFAULT_ENCODER,
+    recipe: Recipe = RECIPE,
 ) -> Model:
     notes: list[str] = []
     corpus = corpus_of(examples, notes)
@@ -37,25 +47,44 @@ def fit_model(
         notes.append("No recognised example has a reference, so word confidences are not calibrated.")
     folds = folds_of(corpus)
     judges = _judges(corpus, notes)
-    scorers = methods.fit_paper(corpus, folds, progress)
-    trials = []
-    for fold, scorer in enumerate(scorers[:-1]):
-        if held := _as_heard(corpus.take(judges & (folds == fold)), corpus):
-            trials.append(Trial(held, scorer.read(held.batch)))
-    calibration = calibrate_as_paper(trials)
-    held_out = _held_out(trials, calibration, corpus, notes)
-    model = Model(method, scorers[-1], calibration, held_out, rates, profile_of([]), notes)
+    if method == "paper":
+        scorers: Mapping[int, Scorer] = methods.fit_paper(corpus, folds, progress)
+    elif method == "fast":
+        scorers = methods.fit_fast(corpus, folds, progress, recipe)
+    else:
+        scorers = best.fit_best(corpus, folds, progress, encoder)
+    progress("Calibrating", 0)
+    garble = Garbler(corpus.tops)
+    held = {fold: _as_heard(corpus.take(judges & (folds == fold)), garble) for fold in scorers}
+    held = {fold: unseen for fold, unseen in held.items() if unseen}
+    trials = [Trial.of(unseen, scorers[fold]) for fold, unseen in held.items()]
+    if method == "paper":
+        calibration = calibrate_as_paper(trials)
+    else:
+        copies = [
+            Trial.of(thinned(unseen, f"routes {fold} {n}"), scorers[fold])
+            for fold, unseen in held.items()
+            for n in range(_THINNED_COPIES)
+        ]
+        calibration = calibrate(trials, copies)
+    held_out = _held_out(trials, calibration, corpus.take(judges), notes)
+    model = Model(method, scorers[FOLDS], calibration, held_out, rates, profile_of([]), notes)
+    progress("Calibrating", 1)
+    return replace(model, profile=_profile(model, trials))
+
+
+def _profile(model: Model, trials: list[Trial]) -> Profile:
     router = Router(model)
     decisions = [
         router.decision(utterance, routing)
         for trial in trials
         for utterance, routing in zip(
             trial.corpus.utterances,
-            routings_of(trial.corpus.batch, trial.reading, calibration, corpus.routes),
+            routings_of(trial.corpus.batch, trial.reading, model.calibration, model.routes),
             strict=True,
         )
     ]
-    return replace(model, profile=profile_of(decisions))
+    return profile_of(decisions)
 
 
 def _judges(corpus: Corpus, notes: list[str]) -> Array:
@@ -75,11 +104,11 @@ def _judges(corpus: Corpus, notes: list[str]) -> Array:
     return fair
 
 
-def _as_heard(held: Corpus, whole: Corpus) -> Corpus:
+def _as_heard(held: Corpus, garble: Garbler) -> Corpus:
     """Typed examples would flatter a router that is going to meet a recogniser."""
     if not held.typed.any():
         return held
-    garble, rng = Garbler(whole.tops), random.Random(0)
+    rng = random.Random(0)
     return held.heard_as(
         [
             replace(utterance, nbest=[Hypothesis(garble(top, rng))]) if typed else utterance
@@ -88,15 +117,15 @@ def _as_heard(held: Corpus, whole: Corpus) -> Corpus:
     )
 
 
-def _held_out(trials: list[Trial], calibration: Calibration, corpus: Corpus, notes: list[str]) -> HeldOut:
+def _held_out(trials: list[Trial], calibration: Calibration, judged: Corpus, notes: list[str]) -> HeldOut:
     ranked = [calibration.rank(t.values, t.reading.logits, t.corpus.batch.sources) for t in trials]
     routes, probabilities, foreign = (np.concatenate(parts) for parts in zip(*ranked, strict=True))
     probabilities[foreign] = 0  # these are never accepted
     truth = np.concatenate([trial.corpus.labels for trial in trials])
-    counts = np.bincount(truth[truth >= 0], minlength=len(corpus.routes))
-    unproven = [route for route, count in zip(corpus.routes, counts, strict=True) if count < PROOF_OF_A_ROUTE]
+    counts = np.bincount(judged.labels[judged.labels >= 0], minlength=len(judged.routes))
+    unproven = [route for route, count in zip(judged.routes, counts, strict=True) if count < PROOF_OF_A_ROUTE]
     if unproven:
         notes.append(
             f"Only confirmed, never accepted, until training has {PROOF_OF_A_ROUTE} calls for each: {listed(unproven)}."
         )
-    return HeldOut(corpus.routes, routes.astype(np.int32), probabilities, truth.astype(np.int32), unproven)
+    return HeldOut(judged.routes, routes.astype(np.int32), probabilities, truth.astype(np.int32), unproven)

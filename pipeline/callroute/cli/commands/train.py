@@ -7,7 +7,7 @@ import click
 from callroute.cli.input_options import file_options
 from callroute.cli.options import FILE, INPUT_FILE, RATE_OPTIONS, option_group, setting
 from callroute.cli.terminal import BadLines, progress_bars, warn
-from callroute.settings import DEFAULT_MISROUTE_RATE, Method
+from callroute.settings import DEFAULT_ENCODER, DEFAULT_MISROUTE_RATE, Method
 from callroute.storage.atomic import check_writable
 from callroute.storage.inputs import FileReader
 
@@ -21,9 +21,17 @@ from callroute.storage.inputs import FileReader
     default="fast",
     help="The two papers as published, the default router, or that with a fine-tuned sentence encoder.",
 )
+@setting(
+    "--encoder",
+    metavar="NAME|FOLDER",
+    default=DEFAULT_ENCODER,
+    help="What `best` fine-tunes: a Hugging Face model's name, or its folder.",
+)
 @option_group("rates", dict, *RATE_OPTIONS)
 @file_options
-def command(paths: tuple[Path, ...], out: Path, method: Method, rates: dict, files: FileReader) -> None:
+def command(
+    paths: tuple[Path, ...], out: Path, method: Method, encoder: str, rates: dict, files: FileReader
+) -> None:
     """Fit a model on labelled calls or typed examples."""
     check_writable(out, sources=paths)
     started, bad_lines = time.monotonic(), BadLines()
@@ -34,7 +42,7 @@ def command(paths: tuple[Path, ...], out: Path, method: Method, rates: dict, fil
 
     rates["misroute_rate"] = rates["misroute_rate"] or DEFAULT_MISROUTE_RATE
     with progress_bars() as progress:
-        model = train(examples, method=method, progress=progress, **rates)
+        model = train(examples, method=method, encoder=encoder, progress=progress, **rates)
     save_model(model, out)
     warn([*model.notes, *Router(model).policy.thresholds.warnings])
     click.echo(

@@ -1,0 +1,84 @@
+"""How much each hypothesis of a list deserves to be believed, from its rank and its score.
+
+Recognisers' scores have no common scale, and some rank the first hypothesis by another search than the rest,
+so both the scale and the worth of rank are learned.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from callroute.scoring.kernel import Array, kernel
+
+CUES = 4  # first or not, log rank, the gap in score, and its log
+_WIDEST_GAP = 4.0
+
+
+class Weighing(NamedTuple):
+    weights: Array  # (hypotheses,), summing to 1 in each list
+    gaps: Array  # (hypotheses,): how far under the top score, as a share of the list's spread, or NaN
+
+
+class ListWeights(Struct):
+    narrow: float  # the spread of a list whose hypotheses are close, for the recogniser of training
+    coefficients: np.ndarray  # (2, CUES): for lists with scores, and for lists without
+
+    def weigh(self, scores: Array, first_hypothesis: Array) -> Weighing:
+        gaps = gaps_of(scores, first_hypothesis, self.narrow)
+        return Weighing(_weights(gaps, first_hypothesis, self.coefficients), gaps)
+
+
+@kernel
+def spread_of(scores: Array) -> float:
+    """The mean distance of a list's other scores from its first: NaN if there are none, or any is unknown."""
+    total = 0.0
+    for score in scores:
+        total += abs(scores[0] - score)
+    return total / (len(scores) - 1)
+
+
+@kernel
+def gaps_of(scores: Array, first_hypothesis: Array, narrow: float) -> Array:
+    """Gaps are measured against the list's own spread, unless that is narrow.
+
+    So scores on a wider scale than training's make no list look surer, and a narrower scale adds doubt.
+    """
+    gaps = np.full(len(scores), np.nan)
+    for u in range(len(first_hypothesis) - 1):
+        top, end = first_hypothesis[u], first_hypothesis[u + 1]
+        spread = spread_of(scores[top:end])
+        if 0 < spread < np.inf and narrow > 0:
+            for h in range(top, end):
+                gaps[h] = min(max((scores[top] - scores[h]) / max(spread, narrow), -_WIDEST_GAP), _WIDEST_GAP)
+    return gaps
+
+
+@kernel
+def cues_of(gaps: Array, first_hypothesis: Array) -> Array:
+    """(hypotheses, CUES)."""
+    cues = np.zeros((len(gaps), CUES))
+    for u in range(len(first_hypothesis) - 1):
+        top = first_hypothesis[u]
+        for h in range(top, first_hypothesis[u + 1]):
+            cues[h, 0], cues[h, 1] = h == top, np.log(h - top + 1)
+            if np.isfinite(gaps[h]):
+                cues[h, 2], cues[h, 3] = gaps[h], np.sign(gaps[h]) * np.log1p(4 * abs(gaps[h]))
+    return cues
+
+
+@kernel
+def _weights(gaps: Array, first_hypothesis: Array, coefficients: Array) -> Array:
+    cues, weights = cues_of(gaps, first_hypothesis), np.empty(len(gaps))
+    for u in range(len(first_hypothesis) - 1):
+        top, end, total = first_hypothesis[u], first_hypothesis[u + 1], 0.0
+        kind = 0 if np.isfinite(gaps[top]) else 1
+        for h in range(top, end):
+            merit = 0.0
+            for cue in range(CUES):
+                merit += coefficients[kind, cue] * cues[h, cue]
+            weights[h] = np.exp(merit)
+            total += weights[h]
+        for h in range(top, end):
+            weights[h] /= total
+    return weights

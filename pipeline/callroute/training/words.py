@@ -1,0 +1,45 @@
+"""Fits learned word confidence, on evidence gathered out of fold, whole and with parts missing."""
+
+import numpy as np
+
+from callroute.metrics.words import right_words
+from callroute.scoring.network import Network, Scaler
+from callroute.scoring.scorer import WordEvidence
+from callroute.scoring.words import features
+from callroute.training.corpus import Corpus
+from callroute.training.network import fit_logistic, fit_network
+from callroute.training.thinning import thinned
+
+_THINNED_COPIES = 2
+_HIDDEN, _EPOCHS, _DECAY = (64, 32), 8, 0.02
+_FEWEST_WORDS, _WORDS_FOR_A_NETWORK = 100, 5_000
+_MOST_UTTERANCES = 6_000  # of a fold; more would cost time and memory and teach little
+
+
+def fit_word_network(held: list[tuple[Corpus, WordEvidence]]) -> Network:
+    """Each corpus comes with evidence that was fitted without it."""
+    values, right = [], []
+    for fold, (corpus, evidence) in enumerate(held):
+        every = int(corpus.transcribed.sum()) // _MOST_UTTERANCES + 1
+        if heard := corpus.take(corpus.transcribed & (corpus.transcribed.cumsum() % every == 0)):
+            for copy in [heard, *(thinned(heard, f"words {fold} {n}") for n in range(_THINNED_COPIES))]:
+                values.append(evidence.gather(copy.batch)[2].astype(np.float32))
+                right.append(right_words(copy.tops, copy.references))
+    words = sum(map(len, right)) / (1 + _THINNED_COPIES)
+    if words < _FEWEST_WORDS:
+        return _untrained()
+    if words < _WORDS_FOR_A_NETWORK:
+        return fit_logistic(np.vstack(values), np.concatenate(right), strength=0.02)
+    return fit_network(np.vstack(values), np.concatenate(right), _HIDDEN, _EPOCHS, _DECAY)
+
+
+def _untrained() -> Network:
+    """Two words in three are right; a list that backs a word and a high posterior each count for something."""
+    centres, gains, layer = (
+        np.zeros(features.COUNT),
+        np.zeros(features.COUNT),
+        np.zeros((features.COUNT + 1, 1), np.float32),
+    )
+    cues = [features.BACKING, features.POSTERIOR_ODDS]
+    centres[cues], gains[cues], layer[cues], layer[-1] = 2.0, 1 / 3, 1.0, np.log(2)
+    return Network(Scaler(centres, gains, np.zeros(0, np.int64)), [layer])
