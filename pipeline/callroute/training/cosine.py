@@ -59,7 +59,9 @@ def descend(
     gamma: float,
     step: float,
 ) -> None:
-    """One pass over unit queries, on the loss `sigmoid(gamma * d)`, `d = -g_k + ln(mean(exp(eta g_j))) / eta`.
+    """One pass over unit queries, on the loss `sigmoid(gamma * d)`.
+
+        d = -g_k + ln(mean(exp(eta * g_j))) / eta, for the true route k and its rivals j
 
     Columns come with unit length. Renormalising after each query would touch every term, so their lengths
     are tracked instead, and steps scaled by them, which comes to the same.
@@ -74,7 +76,7 @@ def descend(
                 cosines[route] += values[at] * columns[terms[at], route]
         for route in range(routes):
             cosines[route] /= lengths[route]
-            moves[route] = np.exp(np.float32(eta * cosines[route])) if route != truth else 0.0
+            moves[route] = np.exp(eta * cosines[route]) if route != truth else 0.0
             rivals += moves[route]
         loss = 1 / (1 + np.exp(-gamma * (np.log(rivals / (routes - 1)) / eta - cosines[truth])))
         slope = step * gamma * loss * (1 - loss) if starts[query + 1] > starts[query] else 0.0
