@@ -1,0 +1,64 @@
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from callroute.cli.input_options import file_options
+from callroute.cli.options import FILE, INPUT_FILE, setting
+from callroute.cli.terminal import BadLines
+from callroute.settings import RouterSettings, Words
+from callroute.storage.inputs import FileReader
+from callroute.storage.sheets import OUT_OF_SCOPE, check_sheet_path, write_sheet
+
+MOST_ROWS = 10_000
+
+
+@click.command()
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@setting("--model", type=FILE, required=True, help="The model whose doubts choose the calls.")
+@click.option("--out", metavar="SHEET", type=FILE, required=True, help="The .xlsx or .csv file to write.")
+@setting(
+    "--count", type=click.IntRange(1, MOST_ROWS), default=200, help="How many calls to put in the sheet."
+)
+@setting(
+    "--random-share",
+    type=click.FloatRange(0, 1),
+    default=0.2,
+    help="The share of them that is drawn at random, for calibration and the misroute promise.",
+)
+@setting("--seed", type=int, default=0, help="Another number gives another random draw.")
+@setting(
+    "--words",
+    type=click.Choice(["masked", "plain"]),
+    default="masked",
+    help="Callers' words in the sheet: with runs of digits masked, or plain.",
+)
+@file_options
+def command(
+    paths: tuple[Path, ...],
+    model: Path,
+    out: Path,
+    count: int,
+    random_share: float,
+    seed: int,
+    words: Words,
+    files: FileReader,
+) -> None:
+    """Put the unlabelled calls most worth labelling into a spreadsheet, which `train` then takes."""
+    check_sheet_path(out)
+
+    from callroute.evaluation.review import review
+    from callroute.storage.routers import load_router
+
+    router, bad_lines = load_router(RouterSettings(model, words=words)), BadLines()
+    found = review(router, bad_lines.skipped(files.read(paths, score_typed=True)), count, random_share, seed)
+    write_sheet(out, found.picks, router.model.routes)
+    kinds = Counter(pick.picked_as for pick in found.picks).most_common()
+    click.echo(
+        f"Wrote {out}: {len(found.picks):,} of {found.unlabelled:,} unlabelled calls "
+        f"({', '.join(f'{number:,} {kind}' for kind, number in kinds)}). "
+        f"Fill in its route column, with {OUT_OF_SCOPE} where no route fits, "
+        "and give it to `callroute train` together with these calls.",
+        err=True,
+    )
+    bad_lines.fail_if_any("the others were reviewed")

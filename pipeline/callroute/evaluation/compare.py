@@ -1,0 +1,172 @@
+"""What a new model changes, and whether it is better. Memory does not grow with the calls."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from msgspec import UNSET, Struct, UnsetType
+
+from callroute.errors import CallrouteError
+from callroute.evaluation.judged import Judged, batches_of, judge
+from callroute.messages import Action, Utterance
+from callroute.metrics.paired import Difference, difference
+from callroute.router import Router
+from callroute.text import route_key
+
+EXAMPLES = 3  # of each kind of change
+
+
+class Side(Struct):
+    """One model. Of the labelled calls it `accepted` so many, and `misrouted` so many of those."""
+
+    model: str
+    method: str
+    misroute_rate: float
+    actions: dict[str, int]
+    accepted: int = 0
+    misrouted: int = 0
+
+
+class Answer(Struct, frozen=True):
+    route: str | None
+    action: Action
+
+
+class Example(Struct):
+    """`truth` is null for a request that is out of scope, and absent without a label."""
+
+    id: str
+    words: str
+    old_confidence: float
+    new_confidence: float
+    truth: str | UnsetType | None
+
+
+class Change(Struct):
+    old: Answer
+    new: Answer
+    calls: int = 0
+    examples: list[Example] = []
+
+
+class RouteChange(Struct):
+    """Of the `calls` that the old model gave this route, some `left` and some have a `new_action`.
+
+    `fixed` and `broken` are among the calls that truly belong to it.
+    """
+
+    route: str
+    calls: int = 0
+    left: int = 0
+    arrived: int = 0
+    new_action: int = 0
+    fixed: int = 0
+    broken: int = 0
+
+
+class Comparison(Struct):
+    """`error` is over the labelled calls in scope, and the other two differences over all labelled calls.
+
+    `answers` counts the turns that were left out because they answer a question that one model asked.
+    """
+
+    old: Side
+    new: Side
+    utterances: int
+    answers: int
+    route_changed: int
+    action_changed: int
+    changed: int
+    error: Difference | None
+    accepted_rightly: Difference | None
+    accepted_wrongly: Difference | None
+    routes: list[RouteChange]
+    changes: list[Change]
+    failures: list[str] = []
+
+
+def compare(old: Router, new: Router, utterances: Iterable[Utterance]) -> Comparison:
+    tally = _Tally(old, new)
+    for batch in batches_of(utterances):
+        requests = [utterance for utterance in batch if not utterance.context]
+        tally.answers += len(batch) - len(requests)
+        for before, after in zip(judge(old, requests), judge(new, requests), strict=True):
+            tally.add(before, after)
+    if not tally.utterances:
+        raise CallrouteError("there is no request to compare the models on")
+    return tally.comparison()
+
+
+class _Tally:
+    def __init__(self, *routers: Router) -> None:
+        self.utterances = self.answers = 0
+        self._sides = [
+            Side(router.model.id, router.model.method, router.rates.misroute, Counter()) for router in routers
+        ]
+        self._routes: dict[str, RouteChange] = {}
+        self._changes: dict[tuple[Answer, Answer], Change] = {}
+        self._pairs: defaultdict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+        # A route that is only spelt otherwise has not changed.
+        self._spellings = {route_key(route): route for router in routers for route in router.model.routes}
+
+    def add(self, old: Judged, new: Judged) -> None:
+        self.utterances += 1
+        before, after = (Answer(self._spelt(c.decision.route), c.decision.action) for c in (old, new))
+        for side, answer in zip(self._sides, (before, after), strict=True):
+            side.actions[answer.action] += 1
+        self._route(before.route).calls += 1
+        if before != after:
+            self._add_change(before, after, old, new)
+        if new.truth is not UNSET:
+            self._add_labelled(old, new)
+
+    def comparison(self) -> Comparison:
+        changes = sorted(self._changes.values(), key=lambda change: -change.calls)
+        routes = sorted(self._routes.values(), key=lambda r: (-(r.left + r.arrived + r.new_action), r.route))
+        return Comparison(
+            old=self._sides[0],
+            new=self._sides[1],
+            utterances=self.utterances,
+            answers=self.answers,
+            route_changed=sum(change.calls for change in changes if change.old.route != change.new.route),
+            action_changed=sum(change.calls for change in changes if change.old.action != change.new.action),
+            changed=sum(change.calls for change in changes),
+            error=difference(self._pairs["error"]),
+            accepted_rightly=difference(self._pairs["rightly"]),
+            accepted_wrongly=difference(self._pairs["wrongly"]),
+            routes=routes,
+            changes=changes,
+        )
+
+    def _add_change(self, before: Answer, after: Answer, old: Judged, new: Judged) -> None:
+        if before.route == after.route:
+            self._route(before.route).new_action += 1
+        else:
+            self._route(before.route).left += 1
+            self._route(after.route).arrived += 1
+        change = self._changes.setdefault((before, after), Change(before, after))
+        change.calls += 1
+        if len(change.examples) < EXAMPLES:
+            words = " ".join([scored.word for scored in new.decision.words])
+            change.examples.append(
+                Example(new.decision.id, words, old.decision.confidence, new.decision.confidence, new.truth)
+            )
+
+    def _add_labelled(self, old: Judged, new: Judged) -> None:
+        for side, call in zip(self._sides, (old, new), strict=True):
+            side.accepted += call.accepted
+            side.misrouted += call.accepted and not call.right
+        self._pairs["rightly"][old.accepted and old.right, new.accepted and new.right] += 1
+        self._pairs["wrongly"][old.accepted and not old.right, new.accepted and not new.right] += 1
+        if new.truth:
+            self._pairs["error"][not old.right, not new.right] += 1
+            if old.right != new.right:
+                route = self._route(self._spelt(new.truth))
+                route.fixed += new.right
+                route.broken += old.right
+
+    def _spelt(self, route: str | None) -> str | None:
+        return route and self._spellings.get(route_key(route), route)
+
+    def _route(self, name: str | None) -> RouteChange:
+        """An utterance with nothing to score is counted under no route."""
+        return self._routes.setdefault(name, RouteChange(name)) if name else RouteChange("")
