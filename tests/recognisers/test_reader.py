@@ -1,5 +1,6 @@
 import contextlib
 import json
+import tracemalloc
 
 import pytest
 from hypothesis import given, settings
@@ -75,6 +76,8 @@ def test_a_refusal_names_the_cause_and_the_sender(fields, cause):
     [
         ('<!DOCTYPE r [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><result>&b;</result>', "entities"),
         ('<!DOCTYPE r [<!ENTITY a SYSTEM "absent.txt">]><result>&a;</result>', "entities"),
+        ('<!DOCTYPE r SYSTEM "absent.dtd"><result>&a;</result>', "entities"),
+        ('<!DOCTYPE r [<!ATTLIST a b CDATA "long">]><result><a/></result>', "declarations"),
         ("<result>" + "<a>" * 5000 + "</a>" * 5000 + "</result>", "nested"),
         ("<result>" + "<a/>" * 500_000 + "</result>", "tags"),
         ('<?xml version="1.0" encoding="klingon"?><result/>', "encoding"),
@@ -84,6 +87,18 @@ def test_a_refusal_names_the_cause_and_the_sender(fields, cause):
 def test_hostile_xml_is_refused(xml, cause):
     with pytest.raises(InvalidMessage, match=cause):
         Reader("nlsml").read(xml.encode())
+
+
+def test_a_plain_doctype_prefixes_and_a_long_namespace_cost_nothing():
+    others = "".join(f"<a{number}/>" for number in range(200))
+    inside = f"<n:interpretation><n:input>fish &amp; chips</n:input></n:interpretation>{others}"
+    xml = f'<!DOCTYPE result PUBLIC "" ""><n:result xmlns="{"a" * 500_000}">{inside}</n:result>'.encode()
+    tracemalloc.start()
+    [only] = Reader("nlsml").read(xml).nbest
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert only.text == "fish & chips"
+    assert peak < 20 * len(xml)
 
 
 def test_xml_in_a_string_is_not_decoded_twice():

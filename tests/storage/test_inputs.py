@@ -51,7 +51,10 @@ def test_messages_are_read_however_they_were_saved(read, saved, name):
     assert read(saved, name=name) == TRAFFIC
 
 
-def test_an_empty_file_holds_nothing(read):
+def test_an_empty_file_holds_nothing_and_is_told_of(read):
+    notices = []
+    read(b"", notify=notices.append)
+    assert notices == ["calls holds no utterance."]
     assert read(b"") == read(b"\n\n") == read(b"", "vosk") == []
 
 
@@ -166,6 +169,11 @@ def test_kaldi_and_ctm_name_their_own_utterances(read):
         ("a", "hi you"),
         ("b", "bye"),
     ]
+
+
+def test_a_lone_carriage_return_ends_a_line_of_words(read):
+    assert summary(read(b"a-1 hi\ra-2 high\r", "kaldi")) == [("a", "hi")]
+    assert summary(read(b"a 1 0 1 hi 0.5\ra 1 1 1 you 0.5\r", "ctm")) == [("a", "hi you")]
 
 
 def test_a_log_read_line_by_line_earns_one_hint(read):

@@ -55,7 +55,7 @@ def test_what_is_no_example_is_a_bad_line(tmp_path, examples):
         ("nlu: " + "[" * 100_000, "nest"),
         ("nlu: " + "[" * 40 + "]" * 40, "nested more than 32 deep"),
         ("a: &a [x, x]\nnlu: [*a, *a]", r"nlu.yml:2: write out the alias"),
-        ("nlu: []\nnlu: []", "repeats the key `nlu`"),
+        ("nlu: []\nnlu: []", "nlu.yml:2: the key `nlu` is repeated"),
     ],
     ids=lambda value: value[:12],
 )

@@ -5,7 +5,7 @@ from operator import attrgetter
 from callroute import codec
 from callroute.errors import InvalidMessage
 from callroute.messages import Hypothesis, Word
-from callroute.recognisers.segments import END, Kind, Segment
+from callroute.recognisers.segments import Kind, Segment
 
 COMMENT = ";;"
 
@@ -19,7 +19,7 @@ def utterance_of(line: bytes) -> bytes:
 
 def segments(data: bytes) -> list[Segment]:
     rows = [
-        row for line in codec.as_text(data).split("\n") if (row := line.split()) and row[0][:2] != COMMENT
+        row for line in codec.as_text(data).splitlines() if (row := line.split()) and row[0][:2] != COMMENT
     ]
     channels: dict[str, list[Word]] = {}
     try:
@@ -32,7 +32,7 @@ def segments(data: bytes) -> list[Segment]:
             channels.setdefault(channel, []).append(entry)
     except ValueError:
         raise InvalidMessage("a line is not `file channel start duration word [confidence]`") from None
-    return [*(Segment(Kind.FINAL, [_hypothesis(words)], name) for name, words in channels.items()), END]
+    return [Segment(Kind.FINAL, [_hypothesis(words)], name) for name, words in channels.items()]
 
 
 def _hypothesis(words: list[Word]) -> Hypothesis:

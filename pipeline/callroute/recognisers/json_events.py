@@ -13,7 +13,7 @@ from callroute.recognisers.segments import Segment
 
 Event = TypeVar("Event")
 
-_KEY = re.compile(rb'"(\w{1,40})"(?=\s*+:)')
+_KEY = re.compile(rb'"(\w{1,40}+)"(?=\s*+:)')
 
 
 class JsonEvents(Generic[Event]):
@@ -47,7 +47,9 @@ def failure(code: Any = None) -> InvalidMessage:
 
 def camel_keys(data: bytes) -> bytes:
     """The same JSON with `start_time` and `StartTime` spelt `startTime`, as each vendor's SDKs differ."""
-    return _KEY.sub(lambda key: _camel(key[1]), data)
+    pieces = _KEY.split(data)
+    pieces[1::2] = map(_camel, pieces[1::2])
+    return b"".join(pieces)
 
 
 @functools.lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ import msgspec
 from callroute import codec
 from callroute.errors import InvalidMessage
 from callroute.messages import Hypothesis
-from callroute.recognisers.segments import END, Kind, Segment
+from callroute.recognisers.segments import Kind, Segment
 
 ACOUSTIC_SCALE = 0.1
 
@@ -32,7 +32,7 @@ def segments(data: bytes) -> list[Segment]:
     tables = codec.decode_leniently(data, _tables) if data.startswith(b"{") else Tables(codec.as_text(data))
     texts = _table(tables.text)
     if not texts:
-        return [END]
+        return []
     name = next(iter(texts)).rpartition("-")[0]
     keys = [f"{name}-{rank}" for rank in range(1, len(texts) + 1)]
     if not all(map(texts.__contains__, keys)):
@@ -49,11 +49,11 @@ def segments(data: bytes) -> list[Segment]:
                 each.score = -(float(language[key]) + tables.acoustic_scale * float(acoustic[key]))
         except (KeyError, ValueError):
             raise InvalidMessage("each hypothesis needs a number in both tables of costs") from None
-    return [Segment(Kind.FINAL, hypotheses), END]
+    return [Segment(Kind.FINAL, hypotheses)]
 
 
 def _table(text: str) -> dict[str, str]:
-    rows = [row for line in text.split("\n") if (row := line.split(None, 1))]
+    rows = [row for line in text.splitlines() if (row := line.split(None, 1))]
     table = {row[0]: row[1].rstrip() if len(row) > 1 else "" for row in rows}
     if len(table) < len(rows):
         raise InvalidMessage("a key is repeated")

@@ -5,15 +5,14 @@ import math
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from typing import NoReturn
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
 
 from callroute.errors import InvalidMessage
 from callroute.messages import Hypothesis, Word
 from callroute.recognisers.json_events import failure
-from callroute.recognisers.segments import END, Kind, Segment, hypothesis, log_of
+from callroute.recognisers.segments import Kind, Segment, hypothesis, log_of
 
 MOST_TAGS = 20_000
 DEEPEST = 32
@@ -30,7 +29,7 @@ def segments(data: bytes) -> list[Segment]:
     if cause := _COMPLETION_CAUSE.fullmatch(data):
         if int(cause[1]) not in _CAUSES_WITHOUT_WORDS:
             raise failure(int(cause[1]))
-        return [END]
+        return []
     interpretations = _parse(data).findall("interpretation")
     heard = [(each, words) for each in interpretations if (words := _words_of(each)) is not None]
     if interpretations and not heard:
@@ -46,30 +45,43 @@ def segments(data: bytes) -> list[Segment]:
         _hypothesis(words, confidence, scale)
         for (_, words), confidence in zip(heard, confidences, strict=True)
     ]
-    return [Segment(Kind.FINAL, hypotheses), END]
+    return [Segment(Kind.FINAL, hypotheses)]
 
 
 def _parse(data: bytes) -> Element:
+    """The tree, with prefixes dropped from its tags.
+
+    Expat is used directly so as to leave namespaces and a DTD's defaults unexpanded: like entities,
+    either would let a small document repeat a long string thousands of times.
+    """
     if data.count(b"<") > MOST_TAGS:
         raise InvalidMessage(f"the XML has more than {MOST_TAGS:,} tags")
+    tree, parser = TreeBuilder(), expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.CharacterDataHandler = tree.data
+    parser.StartDoctypeDeclHandler = lambda name, system, public, declares: declares and _refuse_entities()
+    parser.SkippedEntityHandler = _refuse_entities
     try:
-        root = fromstring(data)
-    except DefusedXmlException:
-        raise InvalidMessage("XML that declares entities is refused") from None
-    except ParseError as error:
-        raise InvalidMessage(f"the XML is cut short or malformed at line {error.position[0]}") from None
+        parser.Parse(data, True)
+    except expat.ExpatError as error:
+        raise InvalidMessage(f"the XML is cut short or malformed at line {error.lineno}") from None
     except (LookupError, ValueError):
         raise InvalidMessage("the XML's encoding is not supported") from None
+    root = tree.close()
     level = [root]
     for _ in range(DEEPEST):
         for element in level:
-            element.tag = element.tag.rpartition("}")[2]
+            element.tag = element.tag.rpartition(":")[2]
         level = [child for element in level for child in element]
     if level:
         raise InvalidMessage(f"the XML is nested more than {DEEPEST} deep")
     if root.tag != "result":
         raise InvalidMessage("the XML's root is not `result`")
     return root
+
+
+def _refuse_entities(*_: object) -> NoReturn:
+    raise InvalidMessage("XML with entities or other declarations of its own is refused")
 
 
 def _words_of(interpretation: Element) -> Element | None:

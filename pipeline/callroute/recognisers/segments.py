@@ -64,9 +64,14 @@ def hypothesis(text: str | None, score: float | None = None, words: list[Word] |
     if len(text) > limits.TEXT_CHARACTERS:
         raise InvalidMessage(f"a hypothesis has more than {limits.TEXT_CHARACTERS:,} characters")
     listed = " ".join([entry.word for entry in words])
-    if listed == text or normalise(listed) == normalise(text):
+    if listed == text or _bare(listed) == _bare(text) or normalise(listed) == normalise(text):
         return Hypothesis(text, score, words)
     return Hypothesis(text, score, _line_up(text.split(), words))
+
+
+def _bare(text: str) -> bytes:
+    """Far quicker than normalising, and enough where only capitals and stops differ."""
+    return text.encode().translate(None, b".,?!").lower()
 
 
 def _line_up(tokens: list[str], words: list[Word]) -> list[Word] | None:
@@ -93,6 +98,8 @@ def join(segments: Sequence[Segment], channel: str | None = None) -> list[Hypoth
     The k-th hypothesis strings together each segment's k-th, or its best where it has no more.
     A word is then disputed as often in the turn's list as it was in its own segment's.
     """
+    if len(segments) == 1 and channel is None:
+        return _from_first_words(segments[0]) if segments[0].spoken else []
     settled = Kind.FINAL if any(each.kind is Kind.FINAL for each in segments) else Kind.UNMARKED
     spoken = [each for each in segments if each.kind is settled and each.spoken and each.is_on(channel)]
     if len(spoken) <= 1:
@@ -119,6 +126,8 @@ def check_one_channel(channels: set[int | str | None]) -> None:
 
 def _from_first_words(segment: Segment) -> list[Hypothesis]:
     """Azure can put an empty hypothesis above those that hold the words."""
+    if segment.hypotheses[0].text:
+        return list(segment.hypotheses)
     first = next(at for at, each in enumerate(segment.hypotheses) if each.text)
     return list(segment.hypotheses[first:])
 

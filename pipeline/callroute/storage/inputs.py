@@ -72,7 +72,11 @@ class FileReader:
     def read_batches(self, paths: Paths, *, score_typed: bool = False) -> Iterator[Batch]:
         """Batches, never empty, of about a megabyte of input or whatever a pipe has brought so far."""
         for path in [paths] if isinstance(paths, Path | str) else paths:
-            yield from filter(None, self._batches(Path(path), score_typed))
+            batch = None
+            for batch in filter(None, self._batches(Path(path), score_typed)):
+                yield batch
+            if batch is None:
+                self.notify(f"{name_of(Path(path))} holds no utterance.")
 
     def _batches(self, path: Path, score_typed: bool) -> Iterator[Batch]:
         if is_table(path) or (self.reader.format is None and _is_tab_delimited_text(path)):

@@ -1,5 +1,6 @@
 """Typed examples from Rasa's NLU training data, in YAML. Synonyms, look-ups and stories are passed over."""
 
+import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,7 +49,9 @@ def _documents(path: Path) -> list[yaml.Node]:
         if len(data) > FILE_BYTES:
             raise CallrouteError(f"{file} is over the limit of {FILE_BYTES:,} bytes")
         _check_shape(data, file)
-        return list(yaml.compose_all(data, _Loader))
+        stream = io.BytesIO(data)
+        stream.name = file  # which each node's mark then carries
+        return list(yaml.compose_all(stream, _Loader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise CallrouteError(f"{file}:{line}: not valid YAML: {error.problem}") from None
@@ -92,7 +95,7 @@ def _field(node: yaml.Node, key: str) -> yaml.Node | None:
     pairs = node.value if isinstance(node, yaml.MappingNode) else ()
     found = [(name, value) for name, value in pairs if name.value == key]
     if len(found) > 1:
-        raise CallrouteError(f"line {_line(found[1][0])} of the YAML repeats the key `{key}`")
+        raise CallrouteError(f"{node.start_mark.name}:{_line(found[1][0])}: the key `{key}` is repeated")
     return found[0][1] if found else None
 
 

@@ -100,7 +100,9 @@ class _HeaderFinder:
                 )
 
     def missing(self, file: str) -> CallrouteError:
-        wanted = " and ".join(f"a {name} column ({', '.join(self._names[name])})" for name in self._required)
+        wanted = " and ".join(
+            f"the {name} column ({', '.join(self._names[name])})" for name in self._required
+        )
         flags = " and ".join(f"--{name}-column" for name in self._required)
         return CallrouteError(
             f"{file}: no header in the first {HEADER_WITHIN} rows names {wanted}. Add one, or use {flags}."
