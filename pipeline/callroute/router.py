@@ -38,6 +38,7 @@ class Router:
         self.model = model
         self.rates = rates or (policy_file.rates_over(model.rates) if policy_file else model.rates)
         self.words = words
+        self._model_id = model.id
         self.policy_file = policy_file
         self.policy_id = policy_file.id if policy_file else None
         self._dialogue = Dialogue(model, self.rates, policy_file)
@@ -65,27 +66,36 @@ class Router:
         if routing is None:
             return self.refuse(utterance, "no_input")
         step = self._dialogue.step(utterance, routing)
-        decision = self._decision(utterance, step, routing.features if step.modelled else _NOTHING_MEASURED)
-        if self.words != "none":
-            words = _unmasked(utterance) if self.words == "plain" and MASK in routing.words else routing.words
-            decision.words = list(map(ScoredWord, words, routing.word_confidences))
-            if step.modelled:
-                decision.supporting, decision.unknown = routing.supporting, routing.unknown
-        return decision
+        if self.words == "none":
+            return self._decision(utterance, step, [], routing.features, [], [])
+        words = _unmasked(utterance) if self.words == "plain" and MASK in routing.words else routing.words
+        scored = list(map(ScoredWord, words, routing.word_confidences))
+        return self._decision(utterance, step, scored, routing.features, routing.supporting, routing.unknown)
 
     def refuse(self, utterance: Utterance, reason: Reason) -> Decision:
         """A `reject` for an utterance that is not scored."""
-        return self._decision(utterance, self._dialogue.refusal(utterance, reason), _NOTHING_MEASURED)
+        step = self._dialogue.refusal(utterance, reason)
+        return self._decision(utterance, step, [], _NOTHING_MEASURED, [], [])
 
     def warm(self) -> None:
         """Load the kernels, so that the first caller does not wait for them."""
         self.decide([Utterance("warm", [Hypothesis("warming up", 0.0), Hypothesis("warm in up", 0.0)])])
 
-    def _decision(self, utterance: Utterance, step: Step, features: Features) -> Decision:
+    def _decision(
+        self,
+        utterance: Utterance,
+        step: Step,
+        words: list[ScoredWord],
+        features: Features,
+        supporting: list[str],
+        unknown: list[str],
+    ) -> Decision:
+        if not step.modelled:
+            features, supporting, unknown = _NOTHING_MEASURED, [], []
         return Decision(
             utterance.id, utterance.call_id, step.route, step.confidence, step.action, step.reason,
-            step.alternatives, [], features, self.model.id, [], [], utterance.source, utterance.meta,
-            step.context, step.destination, step.prompt, self.policy_id, step.rule,
+            step.alternatives, words, features, self._model_id, supporting, unknown, utterance.source,
+            utterance.meta, step.context, step.destination, step.prompt, self.policy_id, step.rule,
         )  # fmt: skip
 
 

@@ -61,7 +61,8 @@ class Destinations:
         if self.merged:
             step = self._judge_merged(routing)
         else:
-            step = Step(routing.routes[0], routing.probabilities[0], *self.policy.verdict(routing))
+            action, reason, alternatives = self.policy.verdict(routing)
+            step = Step(routing.routes[0], routing.probabilities[0], action, reason, alternatives)
         if self.off:
             step.alternatives = [other for other in step.alternatives if other.route not in self.off]
             if step.route in self.off and step.action != "reject":

@@ -1,7 +1,5 @@
 """Decides a turn: rules, the count of attempts, and the question to ask next."""
 
-from operator import attrgetter
-
 from callroute.conversation.context import Context, Contexts
 from callroute.conversation.destinations import Destinations, Step
 from callroute.conversation.follow_up import FollowUp
@@ -15,8 +13,6 @@ from callroute.scoring.policy import Routing
 from callroute.scoring.thresholds import Rates
 
 _OPENING = Context(0)
-_NO_CONTEXT = (None, "")
-_route_of = attrgetter("route")
 
 
 class Dialogue:
@@ -39,7 +35,7 @@ class Dialogue:
         if watched and self._script and (rule := self._script.rule_for(routing.words)):
             return self._script.apply(rule, step)
         context = None
-        if utterance.context not in _NO_CONTEXT:
+        if utterance.context is not None and utterance.context != "":
             before = self._contexts.read(utterance.context)
             reply = self._listener.hear(utterance.nbest, before)
             step, context = self._follow_up.settle(before, reply, routing, step)
@@ -53,13 +49,15 @@ class Dialogue:
 
     def refusal(self, utterance: Utterance, reason: Reason) -> Step:
         """For a turn that was not scored. The evidence is kept, but no question stays open."""
-        before = _OPENING if utterance.context in _NO_CONTEXT else self._contexts.read(utterance.context)
-        return self._ask(Step(None, 0.0, "reject", reason, [], modelled=False), before.following())
+        before = _OPENING if utterance.context in (None, "") else self._contexts.read(utterance.context)
+        return self._ask(Step(None, 0.0, "reject", reason, []), before.following())
 
     def _wants_person(self, routing: Routing, step: Step) -> bool:
         """A model that is sure may have a route for the request, unless it never met the word for it."""
         sure = step.action == "accept"
         if sure and self._listener.person_words.isdisjoint(routing.unknown):
+            return False
+        if not self._listener.may_want_person(routing.words):
             return False
         reply = self._listener.read(routing.words, _OPENING)
         return reply.stance.kind == "person" and not (sure and reply.request)
@@ -69,7 +67,9 @@ class Dialogue:
         if context.attempt >= self._attempts:
             step.hand_off()
         elif step.action == "confirm" and step.route:
-            context.options = [step.route, *map(_route_of, step.alternatives)]
+            context.options = options = [step.route]
+            for alternative in step.alternatives:
+                options.append(alternative.route)
             if self._script:
                 context.spoken = self._script.spoken(step)
         step.context = self._contexts.write(context)

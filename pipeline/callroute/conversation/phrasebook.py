@@ -76,6 +76,7 @@ class Phrases(Generic[Meaning]):
                 self._meanings.setdefault(words, meaning)
                 self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
         self.first_words = frozenset(self._longest)
+        self.words = frozenset(word for words in self._meanings for word in words)
 
     def at(self, words: list[str], start: int) -> tuple[Meaning | None, int]:
         """The meaning of the phrase that begins at `start`, if any, and where to read on."""

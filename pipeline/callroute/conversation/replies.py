@@ -59,11 +59,16 @@ class Listener:
         self._only_alone = {tuple(words_of(phrase)) for phrase in replies.only_alone}
         self.person_words = frozenset(word for phrase in [*replies.person, "0"] for word in words_of(phrase))
         self._fillers = {MASK} | {" ".join(words_of(phrase)) for phrase in replies.fillers}
+        self._asking = Phrases((phrase, True) for phrase in replies.asking)
         self._entries = entries
         self._names = {
             route: [self._wording(self._tokens(words_of(name))) for name in (entry.say, entry.name)]
             for route, entry in entries.items()
         }
+
+    def may_want_person(self, words: list[str]) -> bool:
+        """A quick look, which spares most requests a reading."""
+        return not self._asking.first_words.isdisjoint(words) or self._phrases.words.issuperset(words)
 
     def hear(self, nbest: Sequence[Hypothesis], context: Context) -> Reply:
         votes: dict[Stance, float] = defaultdict(float)
