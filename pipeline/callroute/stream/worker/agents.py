@@ -23,12 +23,11 @@ from callroute.serving.metrics import Metrics
 from callroute.serving.reloading import LiveRouter
 from callroute.stream.topics import unequal_partitions
 from callroute.stream.worker import deciding
-from callroute.stream.worker.intake import Batch, Intake, Turn
+from callroute.stream.worker.intake import FETCH_RECORDS, Batch, Intake, Turn
 from callroute.stream.worker.overrides import App, Fetch
 from callroute.stream.worker.sending import Outgoing, Sender
 from callroute.stream.worker.settings import WorkerSettings
 
-FETCH_RECORDS = 2_000
 # The longest and shortest waits for a fetch; the second while something held is overdue.
 IDLE_SECONDS = 0.1
 OVERDUE_SECONDS = 0.01
@@ -108,7 +107,10 @@ class Agents:
                 turn.utterance.frames = None
             if batch.epoch != self.app.consumer.epoch:
                 return
-        others += map(self._dead_letter, batch.dead_letters)
+        if letters := batch.dead_letters:
+            others += map(self._dead_letter, letters)
+            self._metrics.dead_letters.inc(len(letters))
+            log.warning("dead letters", count=len(letters), topic=letters[0].topic, cause=letters[0].cause)
         if others or not batch.turns:
             await self._settle()
             await self._sender.send(others)
@@ -130,8 +132,6 @@ class Agents:
             self._metrics.forwarded.inc(len(batch.forwards))
 
     def _dead_letter(self, letter: DeadLetter) -> Outgoing:
-        self._metrics.dead_letters.inc()
-        log.debug("dead letter", topic=letter.topic, partition=letter.partition, offset=letter.offset)
         key = f"{letter.topic}:{letter.partition}:{letter.offset}"
         return self._topics.dead_letters, key.encode(), codec.encode(letter), []
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 import structlog
+from msgspec.structs import replace
 
 from callroute import codec
 from callroute.errors import InvalidMessage
@@ -11,7 +12,7 @@ from callroute.messages import DeadLetter, Decision
 from callroute.router import Router
 from callroute.stream import headers
 from callroute.stream.worker.intake import Turn, arrival, dead_letter
-from callroute.stream.worker.sending import Outgoing
+from callroute.stream.worker.sending import RECORD_BYTES, Outgoing
 
 # Heartbeats and probes share the event loop with scoring, whose cost differs a hundredfold by method.
 SLICE_SECONDS = 0.05
@@ -78,18 +79,26 @@ def waits(turns: list[Turn]) -> list[float]:
 
 
 def outgoing(topic: str, turns: list[Turn], decisions: list[Decision], waited: list[float]) -> list[Outgoing]:
-    encode, latency, passed_on = codec.encode, headers.latency, headers.passed_on
+    latency, passed_on = headers.latency, headers.passed_on
     return [
         (
             topic,
             (decision.call_id or decision.id).encode(),
-            encode(decision),
+            _encode(decision),
             [*passed_on(turn.record.headers), latency(seconds)]
             if turn.record.headers
             else [latency(seconds)],
         )
         for turn, decision, seconds in zip(turns, decisions, waited, strict=True)
     ]
+
+
+def _encode(decision: Decision) -> bytes:
+    value = codec.encode(decision)
+    if len(value) > RECORD_BYTES:
+        # Every other field has a limit of its own, but normalising can lengthen words many times over.
+        value = codec.encode(replace(decision, words=[], supporting=[], unknown=[]))
+    return value
 
 
 def _score(router: Router, turns: list[Turn], dead_letters: list[DeadLetter]) -> list[Decision]:

@@ -9,21 +9,21 @@ from typing import NamedTuple
 import msgspec
 from aiokafka import ConsumerRecord, TopicPartition
 
-from callroute import codec
+from callroute import codec, limits
 from callroute.errors import InvalidMessage
 from callroute.messages import DeadLetter, Id, Name, Reason, Utterance
 from callroute.recognisers import Reader
 from callroute.stream import headers
 from callroute.stream.worker.join import Join, Limits, Released
 from callroute.stream.worker.overrides import Fetch
-from callroute.stream.worker.sending import Outgoing, partition_for
+from callroute.stream.worker.sending import RECORD_BYTES, Outgoing, partition_for
 from callroute.stream.worker.settings import WorkerSettings
 from callroute.stream.worker.side import Held, Side
 
-# Kafka's default limit is 1 MiB, and a message that cannot be sent would stop every worker in turn.
-FORWARD_BYTES = 900_000
+FETCH_RECORDS = 2_000
 # After late frames were seen to move between partitions, more are expected for this long.
 TRANSIT_SECONDS = 1.0
+LATE_SECONDS = 0.1
 # The broker answers even an idle fetch well within this time.
 ANSWER_SECONDS = 0.5
 
@@ -108,7 +108,9 @@ class Intake:
                 self.sides[partition].advance(position, end)
         self._busy = [join for join in self._joins.values() if join.utterances.size or join.frames.size]
         if self._busy:
-            answering = self._wall - fetch.answered_at < ANSWER_SECONDS
+            # After a full fetch, a partition that has not moved may only be waiting its turn.
+            full = sum(map(len, fetch.records.values())) >= FETCH_RECORDS
+            answering = not full and self._wall - fetch.answered_at < ANSWER_SECONDS
             self._expire(min(self._now - before, ANSWER_SECONDS) if answering else 0.0, released)
         self._collect(released, batch)
         return batch
@@ -169,14 +171,14 @@ class Intake:
 
     def _is_stray(self, number: int, held: Held) -> bool | None:
         record = held.content.record
-        if not (self._settings.forwarding and held.content.usable) or _size(record) > FORWARD_BYTES:
+        if not (self._settings.forwarding and held.content.usable) or _size(record) > RECORD_BYTES:
             return None
         if record.headers and headers.find(record.headers, headers.FORWARDED) is not None:
             return None
         return partition_for(_key(held.content), self._count) != number
 
     def _note_transit(self, frames: Held) -> None:
-        if self._now - frames.born > self._settings.frames_deadline / 2:
+        if self._now - frames.born > max(self._settings.frames_deadline / 2, LATE_SECONDS):
             self._transit_until = self._now + TRANSIT_SECONDS
 
     def _expire(self, in_touch: float, released: Released) -> None:
@@ -210,7 +212,9 @@ def read_utterance(record: ConsumerRecord, reader: Reader) -> Utterance:
     """A bare payload is named by its header, or else by where it sits. Raises `InvalidMessage`."""
     if reader.format is None:
         return reader.read(record.value or b"")
-    id = headers.fallback_id(record.headers, record.topic, record.partition, record.offset)
+    place = record.topic, record.partition, record.offset
+    if len(id := headers.fallback_id(record.headers, *place)) > limits.NAME_CHARACTERS:
+        id = headers.fallback_id((), *place)
     return reader.read(record.value or b"", id)
 
 

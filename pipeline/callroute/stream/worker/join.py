@@ -78,28 +78,30 @@ class Join:
             self._hold(self.frames, frames, now, max(due, now + self._limits.deadline))
 
     def expire(self, now: float, in_touch: float, out: Released, frames_in_transit: bool = False) -> None:
-        """Give up on what has waited in vain. The cluster answered for `in_touch` seconds since last time."""
+        """Give up on what has waited in vain. The cluster answered for `in_touch` seconds since last time.
+
+        While `frames_in_transit` between partitions, the end of this one's log proves nothing.
+        """
         if not (self.utterances.size or self.frames.size):
             return
         for side, other in self._pairs():
-            if other not in self.paused() and any(held.due <= now for held in side.heads()):
+            if other not in self.paused() and _awaits(side, other, now):
                 other.silence += in_touch
             # Frames can wait for their utterance, but an utterance must not leave unread frames behind.
             hopeless = other.settled_run >= SETTLED_RUN and (side is self.frames or not other.behind)
             while side.strays and (hopeless or self._waited_in_vain(oldest(side.strays), side, other, now)):
                 self._give_up(side, oldest(side.strays), out)
-            if side is self.utterances and frames_in_transit:
-                continue
-            while side.settled and self._waited_in_vain(oldest(side.settled), side, other, now):
-                self._give_up(side, oldest(side.settled), out)
+            extra = self._limits.patience if frames_in_transit and side is self.utterances else 0.0
+            while side.settled and (head := oldest(side.settled)).due + extra <= now:
+                if not self._waited_in_vain(head, side, other, now):
+                    break
+                self._give_up(side, head, out)
         self._break_deadlock(now, out)
 
     def ends_wanted(self, now: float) -> list[Side]:
         """The sides whose end offset must be asked for, and given to `saw_end`, for anything to expire."""
         return [
-            other
-            for side, other in self._pairs()
-            if not other.end_in_sight and any(other.complete_at < held.due <= now for held in side.heads())
+            other for side, other in self._pairs() if not other.end_in_sight and _awaits(side, other, now)
         ]
 
     def paused(self) -> list[Side]:
@@ -173,7 +175,17 @@ class Join:
         for side in crowded:
             while side.strays:
                 self._give_up(side, oldest(side.strays), out)
-        # Both logs are in order of time, so it is the older messages whose partners never came.
         while all(side.size > capacity * 0.75 for side in crowded):
-            side = min(crowded, key=lambda side: oldest(side.settled).born)
+            side = min(crowded, key=_hope)
             self._give_up(side, oldest(side.settled), out)
+
+
+def _awaits(side: Side, other: Side, now: float) -> bool:
+    """Whether something that is due on `side` waits only for `other` to be read to its end."""
+    return any(other.complete_at < held.due <= now for held in side.heads())
+
+
+def _hope(side: Side) -> tuple[bool, float]:
+    """Both logs are in order of time, so a message that joins have overtaken, or an older one, has least."""
+    head = oldest(side.settled)
+    return head.offset > side.last_joined, head.born

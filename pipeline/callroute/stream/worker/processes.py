@@ -20,6 +20,8 @@ log = structlog.get_logger(__name__)
 
 def run(settings: WorkerSettings, processes: int = 1) -> None:
     """Work until SIGTERM or SIGINT. Raises `CallrouteError` when a worker cannot go on."""
+    # A batch is too small to share out, and idle threads spin. This counts only before numpy is imported.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     if processes == 1:
         _work(settings)
         return

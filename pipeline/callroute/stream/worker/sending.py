@@ -11,6 +11,9 @@ from aiokafka.partitioner import murmur2
 from callroute.errors import BrokerError
 from callroute.stream import connections
 
+# Kafka's default limit is 1 MiB, and a record that cannot be sent would stop every worker in turn.
+RECORD_BYTES = 900_000
+
 Outgoing = tuple[str, bytes, bytes, list[Any]]
 """A record's topic, key, value and headers."""
 

@@ -26,6 +26,7 @@ from callroute.stream.worker.settings import WorkerSettings
 from callroute.stream.worker.shadow import shadowing
 
 CHECK_SECONDS = 0.1
+GC_THRESHOLD = 20_000
 QUIET_SECONDS = 1.0
 UNREADY_SECONDS = 5.0
 STOP_SECONDS = 5.0
@@ -65,8 +66,9 @@ class Worker:
             ends = await enter(connections.consumer(cluster))
             shadow = await enter(shadowing(settings, self._metrics)) if settings.shadow_model else None
             agents = Agents(settings, self._live, self._metrics, Sender(producer), ends, shadow)
-            # The model and the libraries last for ever: spare the collector from walking them.
+            # The model and the libraries last for ever, and a batch is freed whole: spare the collector both.
             gc.freeze()
+            gc.set_threshold(GC_THRESHOLD)
             await self._serve(agents, url)
         log.info("stopped")
 

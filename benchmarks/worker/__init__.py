@@ -1,0 +1,1 @@
+"""The worker on a real broker: throughput, latency, memory and the fault run."""

@@ -1,0 +1,45 @@
+import asyncio
+import random
+
+import psutil
+
+from callroute.stream import connections
+from callroute.stream.worker.sending import Sender, partition_for
+from tests.kafka import create_topics, read_topic
+from tests.stream.worker.traffic import JAVA, send
+
+
+def test_keys_go_where_a_java_client_puts_them(cluster):
+    create_topics(cluster, 7)
+    rng = random.Random(0)
+    keys = [rng.randbytes(length) for length in range(1, 70) for _ in range(3)]
+    send(cluster, [(cluster.topics.nbest, key, b"") for key in keys], JAVA)
+    records = read_topic(cluster, cluster.topics.nbest, len(keys))
+    assert [partition_for(record.key, 7) for record in records] == [record.partition for record in records]
+
+
+def test_a_full_buffer_makes_the_sender_wait_and_loses_nothing(cluster, broker):
+    create_topics(cluster, 2)
+    topic = cluster.topics.decisions
+    records = [(topic, b"%d" % (at % 10), b"%01000d" % at, []) for at in range(3_000)]
+
+    async def run():
+        async with connections.producer(cluster) as producer:
+            sender, java = Sender(producer), psutil.Process(broker.pid)
+            await sender.send(records[:1])
+            await sender.settle()
+            java.suspend()
+            try:
+                sending = asyncio.create_task(sender.send(records[1:]))
+                assert not (await asyncio.wait([sending], timeout=0.5))[0]
+            finally:
+                java.resume()
+            await sending
+            await sender.settle()
+
+    asyncio.run(run())
+    found = read_topic(cluster, topic)
+    assert sorted(found, key=lambda record: (record.key, record.offset)) == sorted(
+        found, key=lambda record: (record.key, record.value)
+    )
+    assert sorted(record.value for record in found) == [value for _, _, value, _ in records]
