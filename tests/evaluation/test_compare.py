@@ -99,6 +99,7 @@ def comparison(error=(200, 200), rightly=(700, 700), wrongly=(30, 30), rates=(0.
         ({"wrongly": (30, 90)}, {}, "accepts more calls wrongly"),
         ({"rightly": (400, 700), "wrongly": (15, 33)}, {}, None),
         ({"wrongly": (90, 90)}, {}, None),
+        ({"rightly": (700, 660), "wrongly": (35, 25)}, {}, None),
         ({"rightly": (700, 0), "wrongly": (30, 0)}, {}, "accepts fewer calls rightly"),
         ({"rightly": (700, 500), "wrongly": (30, 5), "rates": (0.05, 0.01)}, {}, None),
         ({"rightly": (700, 600), "wrongly": (120, 25)}, {}, None),

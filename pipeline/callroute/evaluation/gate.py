@@ -8,6 +8,8 @@ from callroute.errors import CallrouteError
 from callroute.evaluation.compare import Comparison, Side
 
 _LUCK = 0.05
+# Each training sets its own threshold, which moves the share accepted by a few points either way.
+_ACCEPTED_SLACK = 5.0
 
 
 def failures(
@@ -45,7 +47,8 @@ def _acceptance_failures(comparison: Comparison) -> Iterator[str]:
             f"It accepts more calls wrongly, and {new.misrouted / new.accepted:.1%} of those that it accepts "
             f"are wrong, against a misroute rate of {100 * new.misroute_rate:g}%."
         )
-    if rightly and rightly.high < 0 and new.misroute_rate >= old.misroute_rate and not _breaks_promise(old):
+    comparable = new.misroute_rate >= old.misroute_rate and not _breaks_promise(old)
+    if comparable and rightly and rightly.high < -_ACCEPTED_SLACK:
         yield f"It accepts fewer calls rightly: {rightly.new:.1f}% against {rightly.old:.1f}%."
 
 
