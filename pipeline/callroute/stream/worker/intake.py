@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 from functools import partial
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -196,6 +197,8 @@ class Intake:
                 batch.turns.append(turn)
         alone = [held.content.turn for held in released.timed_out if held.content.turn]
         batch.turns += alone
+        if released.joined or alone:
+            batch.turns.sort(key=attrgetter("record.offset"))
         batch.timeouts, batch.orphans = len(alone), len(released.orphans)
         batch.forwards = [
             _forward(held.content) for held in released.stray_utterances + released.stray_frames
