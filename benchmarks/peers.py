@@ -35,3 +35,13 @@ def tfidf_peer(corpus):
         corpora.CACHE.mkdir(parents=True, exist_ok=True)
         joblib.dump(fit_tfidf(corpora.read(corpus, "train")), cached)
     return joblib.load(cached)
+
+
+def answers(probabilities, classes):
+    """Each row's route and confidence. As in callroute, the best guess is always a route."""
+    inside = probabilities * (classes != OUT_OF_SCOPE)
+    return classes[inside.argmax(axis=1)], inside.max(axis=1)
+
+
+def tfidf_answers(peer, utterances):
+    return answers(peer.predict_proba([top(u) for u in utterances]), peer.classes_)

@@ -6,7 +6,7 @@ Written digits are found in any script, and spoken ones in English.
 from msgspec.structs import replace
 
 from callroute.messages import Hypothesis, Utterance
-from callroute.text import MASK, normalise
+from callroute.text import MASK, is_plain, normalise
 
 SHORTEST_SECRET = 3
 
@@ -34,6 +34,8 @@ def mask_words(words: list[str]) -> list[str]:
     >>> mask_words("my pin is double four oh 2".split())
     ['my', 'pin', 'is', '#', '#', '#', '#']
     """
+    if not _may_hold_secret(words):
+        return words
     masked = list(words)
     run: list[int] = []
     digits = 0
@@ -60,9 +62,13 @@ def mask_text(text: str) -> str:
 
 def mask_utterance(utterance: Utterance) -> Utterance:
     """A copy that is safe to keep, and that gets the same decision. Ids, scores and times stay whole."""
+    texts = [hypothesis.text for hypothesis in utterance.nbest]
+    texts += [entry.word for hypothesis in utterance.nbest for entry in hypothesis.words or ()]
+    joined = " ".join(texts)
+    harmless = is_plain(joined) and NUMBER_WORDS.isdisjoint(joined.split())
     return replace(
         utterance,
-        nbest=[_mask_hypothesis(hypothesis) for hypothesis in utterance.nbest],
+        nbest=list(utterance.nbest) if harmless else list(map(_mask_hypothesis, utterance.nbest)),
         reference=utterance.reference and mask_text(utterance.reference),
     )
 
@@ -77,6 +83,10 @@ def _mask_hypothesis(hypothesis: Hypothesis) -> Hypothesis:
         hidden = [next(masked) for _ in piece]
         entries.append(entry if hidden == piece else replace(entry, word=" ".join(hidden)))
     return replace(hypothesis, text=mask_text(hypothesis.text), words=entries)
+
+
+def _may_hold_secret(words: list[str]) -> bool:
+    return not NUMBER_WORDS.isdisjoint(words) or not "".join(words).replace("'", "").isalpha()
 
 
 def _digits_in(words: list[str], at: int) -> int | None:

@@ -13,6 +13,7 @@ Id = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Name = Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)]
 Text = Annotated[str, Meta(max_length=limits.TEXT_CHARACTERS)]
 PerFrame = Annotated[list[float], Meta(max_length=limits.FRAMES)]
+CountPerFrame = Annotated[list[Annotated[int, Meta(ge=0, le=2**31)] | float], Meta(max_length=limits.FRAMES)]
 
 Action = Literal["accept", "confirm", "reject"]
 Reason = Literal["no_input", "out_of_scope", "ambiguous", "low_confidence", "invalid", "expired", "handoff"]
@@ -45,7 +46,7 @@ class Frames(Struct, omit_defaults=True, kw_only=True, gc=False):
     frame_shift: Annotated[float, Meta(gt=0)] = 0.01
     best_path: PerFrame | None = None
     mean_active: PerFrame | None = None
-    word_ends: PerFrame | None = None
+    word_ends: CountPerFrame | None = None
 
 
 class FramesMessage(Frames, kw_only=True):

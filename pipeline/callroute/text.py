@@ -7,6 +7,8 @@ import regex
 MASK = "#"
 
 _PLAIN = b"abcdefghijklmnopqrstuvwxyz' \n"
+_MARKS = b'.,?!;:"-'
+_FOLDED = bytes.maketrans(_MARKS, b" " * len(_MARKS)).lower()
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro"}
 _APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 # [noise], <sil>, {breath}, ++um++, %HESITATION, and the pronunciation mark of word(2).
@@ -25,14 +27,19 @@ def normalise(text: str) -> str:
     >>> normalise("[noise] I can’t top-up £20!")
     "i can't top up 20 pounds"
     """
-    if is_plain(text):
-        return " ".join(text.split())
+    if text.isascii() and is_plain(folded := fold_ascii(text).decode()):
+        return " ".join(folded.split())
     text = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES))
     text = _NON_SPEECH.sub(" ", _INVISIBLE.sub("", text))
     text = _AMOUNT.sub(_as_spoken, _THOUSANDS.sub("", text))
     # Upper case first, so that "ß" meets "SS"; Turkish "İ" would otherwise keep a loose dot.
     text = text.upper().replace("İ", "I").lower() if not text.isascii() else text.lower()
     return " ".join(_WORD.findall(unicodedata.normalize("NFKC", text)))
+
+
+def fold_ascii(text: str) -> bytes:
+    """ASCII text in lower case, with spaces for the marks that only ever part words."""
+    return text.encode().translate(_FOLDED)
 
 
 def is_plain(text: str) -> bool:

@@ -34,9 +34,12 @@ class Network(Struct, dict=True):
         widths = [len(self.layers[0]) - 1] + [layer.shape[1] for layer in self.layers]
         return np.concatenate([layer.ravel() for layer in self.layers]).astype(np.float32), np.array(widths)
 
-    def probabilities(self, values: Array) -> Array:
+    def log_odds(self, values: Array) -> Array:
         """`values` is (items, features), NaN where unknown."""
         return _forward(self.scaler.apply(values), *self._packed)
+
+    def probabilities(self, values: Array) -> Array:
+        return _sigmoid(self.log_odds(values))
 
 
 @kernel
@@ -86,7 +89,14 @@ def _forward(inputs: Array, weights: Array, widths: Array) -> Array:
                 for unit in range(width):
                     outputs[item, unit] = max(outputs[item, unit], np.float32(0))
         inputs = outputs
-    probabilities = np.empty(len(inputs))
+    odds = np.empty(len(inputs))
     for item in range(len(inputs)):
-        probabilities[item] = 1 / (1 + np.exp(-np.float64(inputs[item, 0])))
-    return probabilities
+        odds[item] = inputs[item, 0]
+    return odds
+
+
+@kernel
+def _sigmoid(odds: Array) -> Array:
+    for item in range(len(odds)):
+        odds[item] = 1 / (1 + np.exp(-odds[item]))
+    return odds

@@ -25,6 +25,7 @@ class Routing(Struct, gc=False):
     features: Features
     supporting: list[str]
     unknown: list[str]
+    slight: bool = False  # it rests on one keyword, which this traffic's requests seldom do
 
 
 class Policy(Struct):
@@ -58,7 +59,7 @@ class Policy(Struct):
         return "confirm", "ambiguous" if close else "low_confidence", alternatives
 
     def _sure(self, routing: Routing) -> bool:
-        if self.piecewise and not routing.features.piecewise:
+        if routing.slight or (self.piecewise and not routing.features.piecewise):
             return False
         return routing.probabilities[0] >= self.thresholds.accept[routing.routes[0]]
 

@@ -19,7 +19,7 @@ SUPPORTING_WORDS = 3
 
 def routings_of(batch: Batch, reading: Reading, calibration: Calibration, names: list[str]) -> list[Routing]:
     values, decodings = features.route_features(batch, reading), reading.decodings
-    routes, probabilities, foreign = calibration.rank(values, reading.logits, batch.sources)
+    routes, probabilities, foreign, slight = calibration.rank(values, reading, batch.sources)
     verdicts = calibration.piecewise.verdicts(decodings.entropy, decodings.mean)
     shown, confidences, supporting, unknown, framed = _to_show(
         batch.lists, batch.details, reading.rows, reading.word_confidences, reading.resemblance.support,
@@ -27,8 +27,8 @@ def routings_of(batch: Batch, reading: Reading, calibration: Calibration, names:
     )  # fmt: skip
     confidences, unknown, name = confidences.tolist(), unknown.tolist(), names.__getitem__
     routings, first = [], 0
-    for words, ranked, odds, is_foreign, verdict, numbers, places, has_frames in zip(
-        batch.words, routes.tolist(), probabilities.tolist(), foreign.tolist(),
+    for words, ranked, odds, is_foreign, is_slight, verdict, numbers, places, has_frames in zip(
+        batch.words, routes.tolist(), probabilities.tolist(), foreign.tolist(), slight.tolist(),
         verdicts.tolist(), shown.tolist(), supporting.tolist(), framed.tolist(), strict=True,
     ):  # fmt: skip
         entropy, mean, ratio, agreement, unknown_share = numbers
@@ -54,6 +54,7 @@ def routings_of(batch: Batch, reading: Reading, calibration: Calibration, names:
                 [word for word, new in zip(words, unknown[first:end], strict=True) if new]
                 if unknown_share
                 else [],
+                is_slight,
             )
         )
         first = end

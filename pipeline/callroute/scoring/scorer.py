@@ -92,7 +92,7 @@ class WordEvidence(Struct):
         return (
             measures,
             weighing,
-            word_features(batch, measures.agreement, weighing, self.record.look_up(lists), support),
+            word_features(batch, measures.agreement, weighing, measures.decodings, self.record, support),
         )
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from callroute.scoring.confidence import features
-from callroute.scoring.confidence.calibration import Calibration, log_odds
+from callroute.scoring.confidence.calibration import Calibration, size_classes
 from callroute.scoring.confidence.piecewise import Piecewise
 from callroute.scoring.kernel import Array
 from callroute.scoring.scorer import Reading, Scorer
@@ -18,7 +18,10 @@ from callroute.training.network import fit_logistic
 from callroute.training.piecewise import fit_piecewise
 
 FEWEST_OF_A_SOURCE = 300
-UNFAMILIAR_SHARE = 0.01  # of right routings, which are turned away for the sake of those that fit no route
+# The shares of right routings, and of sure and right ones, that are held back to keep out strangers.
+UNFAMILIAR_SHARE, SLIGHT_SHARE = 0.01, 0.015
+_SURE_ODDS = 1.0
+_ROUTE_SPREAD = 0.3  # how far routes' log odds are expected to differ
 
 
 @dataclass(frozen=True)
@@ -43,27 +46,51 @@ class Trial:
 
 def calibrate_as_paper(trials: list[Trial]) -> Calibration:
     """A logistic fit on `F_Ent` and `F_mean` alone."""
-    values = np.vstack([trial.values for trial in trials])
-    values[:, np.setdiff1d(range(values.shape[1]), [features.ENTROPY, features.MEAN])] = np.nan
-    network = fit_logistic(values, _rights(trials))
-    return Calibration(network, {}, _rival_power(trials), _piecewise(trials), least_familiar=0.0)
+    values = _values(trials)
+    values[:, np.setdiff1d(range(features.COUNT), [features.ENTROPY, features.MEAN])] = np.nan
+    network, offsets = fit_logistic(values, _rights(trials)), np.zeros(len(trials[0].corpus.routes))
+    return Calibration(network, offsets, {}, _rival_power(trials), _piecewise(trials), 0.0, np.zeros(3))
 
 
 def calibrate(trials: list[Trial], thinned: list[Trial]) -> Calibration:
     """`thinned` holds the same utterances with parts of their evidence taken away."""
-    values, right = np.vstack([trial.values for trial in trials]), _rights(trials)
-    network = fit_logistic(
-        np.vstack([values, *(trial.values for trial in thinned)]), _rights(trials + thinned)
-    )
+    everything, whole = trials + thinned, slice(sum(len(trial.corpus) for trial in trials))
+    values, right, best = _values(everything), _rights(everything), _bests(everything)
+    network = fit_logistic(values, right, weight=whole.stop / len(right))
+    odds = network.log_odds(values)
+    offsets = _route_offsets(odds[whole], right[whole], best[whole], len(trials[0].corpus.routes))
+    odds += offsets[best]
     sources = [source or "" for trial in trials for source in trial.corpus.batch.sources]
-    familiarity = values[right, features.FAMILIARITY]
+    sure, sizes = right & (odds > _SURE_ODDS), size_classes(values)
+    corroboration = values[:, features.CORROBORATION]
     return Calibration(
         network,
-        _by_source(log_odds(network.probabilities(values)), right, sources),
+        offsets,
+        _by_source(odds[whole], right[whole], sources),
         _rival_power(trials),
         _piecewise(trials),
-        float(np.quantile(familiarity, UNFAMILIAR_SHARE)) if right.any() else 0.0,
+        _low_end(values[whole][right[whole], features.FAMILIARITY], UNFAMILIAR_SHARE),
+        np.array([_low_end(corroboration[sure & (sizes == size)], SLIGHT_SHARE) for size in range(3)]),
     )
+
+
+def _values(trials: list[Trial]) -> Array:
+    return np.vstack([trial.values for trial in trials])
+
+
+def _bests(trials: list[Trial]) -> Array:
+    return np.concatenate([trial.reading.best for trial in trials])
+
+
+def _low_end(values: Array, share: float) -> float:
+    return float(np.quantile(values, share)) if len(values) else 0.0
+
+
+def _route_offsets(odds: Array, right: Array, best: Array, routes: int) -> Array:
+    """Some routes are chosen more rashly than others. One Newton step, shrunk towards no difference."""
+    expected = expit(odds)
+    surprise = np.bincount(best, right - expected, routes)
+    return surprise / (np.bincount(best, expected * (1 - expected), routes) + 1 / _ROUTE_SPREAD**2)
 
 
 def _rights(trials: list[Trial]) -> Array:
@@ -91,7 +118,7 @@ def _rival_power(trials: list[Trial]) -> float:
     """The power of the router's probabilities that best finds the truth among rivals when it is wrong."""
     wrong = ~_rights(trials)
     logits = np.vstack([trial.reading.logits for trial in trials])[wrong].astype(float)
-    best = np.concatenate([trial.reading.best for trial in trials])[wrong]
+    best = _bests(trials)[wrong]
     truth, rows = np.concatenate([trial.corpus.labels for trial in trials])[wrong], np.arange(len(best))
     logits[rows, best] = -np.inf
 

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from callroute.errors import CallrouteError
 from callroute.messages import Hypothesis, Utterance
-from callroute.scoring.batch import Batch, batch_of, scored_words
+from callroute.scoring.batch import Batch, batch_of
 from callroute.scoring.kernel import Array
 from callroute.scoring.thresholds import OUT_OF_SCOPE
+from callroute.scoring.wording import scored_text
 from callroute.text import route_key
 
 UNLABELLED = -2
@@ -91,7 +92,7 @@ def corpus_of(examples: Iterable[Utterance], notes: list[str]) -> Corpus:
         routes,
         utterances,
         batch.texts,
-        [None if u.reference is None else " ".join(scored_words(u.reference)) for u in utterances],
+        [None if u.reference is None else scored_text(u.reference) for u in utterances],
         np.array([numbers.get(u.route, UNLABELLED) for u in utterances]),
         typed[batch.heard],
     )

@@ -22,14 +22,12 @@ def fit_scaler(values: Array) -> Scaler:
     return Scaler(centres, gains, np.array(sorted(patterns.values()), np.int64))
 
 
-def fit_logistic(values: Array, right: Array, weights: Array | None = None, strength: float = 1.0) -> Network:
-    """Logistic regression. One made-up case of each kind keeps a small or perfect sample from certainty."""
+def fit_logistic(values: Array, right: Array, weight: float = 1.0) -> Network:
+    """Each case counts for `weight`. A made-up one of each kind keeps a perfect sample from certainty."""
     scaler = fit_scaler(values)
     inputs = np.pad(scaler.apply(values).astype(float), ((0, 2), (0, 0)))
-    weights = np.r_[np.ones(len(right)) if weights is None else weights, 1, 1]
-    fitted = LogisticRegression(C=strength, solver="newton-cholesky").fit(
-        inputs, np.r_[right, True, False], weights
-    )
+    weights = np.r_[np.full(len(right), weight), 1, 1]
+    fitted = LogisticRegression(solver="newton-cholesky").fit(inputs, np.r_[right, True, False], weights)
     return Network(scaler, [_layer(fitted.coef_.T, fitted.intercept_)])
 
 

@@ -118,9 +118,9 @@ def _as_heard(held: Corpus, garble: Garbler) -> Corpus:
 
 
 def _held_out(trials: list[Trial], calibration: Calibration, judged: Corpus, notes: list[str]) -> HeldOut:
-    ranked = [calibration.rank(t.values, t.reading.logits, t.corpus.batch.sources) for t in trials]
-    routes, probabilities, foreign = (np.concatenate(parts) for parts in zip(*ranked, strict=True))
-    probabilities[foreign] = 0  # these are never accepted
+    ranked = [calibration.rank(t.values, t.reading, t.corpus.batch.sources) for t in trials]
+    routes, probabilities, foreign, slight = (np.concatenate(parts) for parts in zip(*ranked, strict=True))
+    probabilities[foreign | slight] = 0  # these are never accepted
     truth = np.concatenate([trial.corpus.labels for trial in trials])
     counts = np.bincount(judged.labels[judged.labels >= 0], minlength=len(judged.routes))
     unproven = [route for route, count in zip(judged.routes, counts, strict=True) if count < PROOF_OF_A_ROUTE]

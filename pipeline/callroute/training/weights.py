@@ -15,30 +15,32 @@ from callroute.training.corpus import Corpus
 # Weights fall as 1 / rank until references show better.
 _PRIOR = np.array([0.0, -1.0, 0.0, 0.0])
 _FEWEST_LISTS = 30
-_NARROW_SHARE = 0.4
+_SPREAD_SHARES = (0.4, 0.97)
 
 
 def fit_list_weights(corpus: Corpus) -> ListWeights:
-    narrow, heard = _narrow_spread(corpus.batch), corpus.take(corpus.transcribed)
+    (narrow, widest), heard = _spreads(corpus.batch), corpus.take(corpus.transcribed)
     if not heard:
-        return ListWeights(narrow, np.array([_PRIOR, _PRIOR]))
+        return ListWeights(narrow, widest, np.array([_PRIOR, _PRIOR]))
     firsts = heard.batch.lists.first_hypothesis
     lists = owners(firsts)
     errors = word_errors("\n".join(heard.texts).split("\n"), [heard.references[u] or "" for u in lists])
     best = errors == np.minimum.reduceat(errors, firsts[:-1])[lists]
-    gaps = gaps_of(heard.batch.scores, firsts, narrow)
+    gaps, _ = gaps_of(heard.batch.scores, firsts, narrow, widest)
     return ListWeights(
-        narrow, np.array([_fit_choice(cues_of(g, firsts), best, firsts) for g in (gaps, gaps * np.nan)])
+        narrow,
+        widest,
+        np.array([_fit_choice(cues_of(g, firsts), best, firsts) for g in (gaps, gaps * np.nan)]),
     )
 
 
-def _narrow_spread(batch: Batch) -> float:
-    """Zero, which means that scores are ignored, when training has too few to learn from."""
+def _spreads(batch: Batch) -> list[float]:
+    """A narrow one and the widest. Zeros, which mean that scores are ignored, when training has too few to learn from."""
     spreads = np.array(
         [spread_of(batch.scores[top:end]) for top, end in pairwise(batch.lists.first_hypothesis)]
     )
     usable = spreads[np.isfinite(spreads) & (spreads > 0)]
-    return float(np.quantile(usable, _NARROW_SHARE)) if len(usable) >= _FEWEST_LISTS else 0.0
+    return np.quantile(usable, _SPREAD_SHARES).tolist() if len(usable) >= _FEWEST_LISTS else [0.0, 0.0]
 
 
 def _fit_choice(cues: Array, best: Array, firsts: Array) -> Array:

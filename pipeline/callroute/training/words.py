@@ -29,7 +29,7 @@ def fit_word_network(held: list[tuple[Corpus, WordEvidence]]) -> Network:
     if words < _FEWEST_WORDS:
         return _untrained()
     if words < _WORDS_FOR_A_NETWORK:
-        return fit_logistic(np.vstack(values), np.concatenate(right), strength=0.02)
+        return fit_logistic(np.vstack(values), np.concatenate(right), weight=0.03)
     return fit_network(np.vstack(values), np.concatenate(right), _HIDDEN, _EPOCHS, _DECAY)
 
 

@@ -1,6 +1,7 @@
 """Turns a reading into probabilities of routes. All of it is fitted on out-of-fold routings."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -9,42 +10,66 @@ from callroute.scoring.confidence import features
 from callroute.scoring.confidence.piecewise import Piecewise
 from callroute.scoring.kernel import Array, kernel
 from callroute.scoring.network import Network
+from callroute.scoring.scorer import Reading
 
 RANKED_ROUTES = 8
 DIGITS = 5
 
 
+# A longer list holds more words, so what is usual for a list depends on its size.
+_LIST_SIZES = np.log([1.5, 5.5])
+
+
+class Ranking(NamedTuple):
+    routes: Array  # (lists, ranks), the likeliest first
+    probabilities: Array  # (lists, ranks)
+    foreign: Array  # (lists,): it seems to fit no route
+    slight: Array  # (lists,): nothing but one keyword speaks for the route, which is rare in this traffic
+
+
 class Calibration(Struct):
     network: Network  # the probability that the best route is right
-    sources: dict[str, tuple[float, float]]  # a slope and an offset on its log odds, for each known source
+    route_offsets: np.ndarray  # (routes,): added to its log odds
+    sources: dict[str, tuple[float, float]]  # then a slope and an offset, for each known source
     rival_power: float  # what is left goes to the rivals, by the router's probabilities to this power
     piecewise: Piecewise
     least_familiar: float  # at or under this, a request is taken to fit no route
+    least_corroborated: np.ndarray  # for each of `size_classes`: under this, a request is slight
 
-    def confidences(self, values: Array, sources: Sequence[str | None]) -> Array:
-        confidences = self.network.probabilities(values)
+    def log_odds(self, values: Array, best: Array, sources: Sequence[str | None]) -> Array:
+        odds = self.network.log_odds(values) + self.route_offsets[best]
         if self.sources:
             slopes, offsets = np.array([self.sources.get(source or "", (1.0, 0.0)) for source in sources]).T
-            confidences = 1 / (1 + np.exp(-slopes * log_odds(confidences) - offsets))
-        return confidences
+            odds = slopes * odds + offsets
+        return odds
 
-    def rank(self, values: Array, logits: Array, sources: Sequence[str | None]) -> tuple[Array, Array, Array]:
-        """The likeliest routes and their probabilities, (lists, ranks) each, and which lists fit no route."""
-        return _rank(
-            self.confidences(values, sources),
-            logits,
-            self.rival_power,
-            values[:, features.FAMILIARITY] <= self.least_familiar,
-        )
-
-
-def log_odds(probabilities: Array) -> Array:
-    held = np.clip(probabilities, 1e-9, 1 - 1e-9)
-    return np.log(held / (1 - held))
+    def rank(self, values: Array, reading: Reading, sources: Sequence[str | None]) -> Ranking:
+        odds = self.log_odds(values, reading.best, sources)
+        unfamiliar, slight = _guards(values, self.least_familiar, self.least_corroborated)
+        return Ranking(*_rank(odds, reading.logits, self.rival_power, unfamiliar), slight)  # type: ignore[call-arg]
 
 
 @kernel
-def _rank(confidences: Array, logits: Array, power: float, unfamiliar: Array) -> tuple[Array, Array, Array]:
+def size_classes(values: Array) -> Array:
+    """0 for a list of one, 1 for up to five hypotheses, and 2 for more."""
+    classes = np.zeros(len(values), np.int64)
+    for u in range(len(values)):
+        for size in _LIST_SIZES:
+            classes[u] += values[u, features.HYPOTHESES] > size
+    return classes
+
+
+@kernel
+def _guards(values: Array, least_familiar: float, least_corroborated: Array) -> tuple[Array, Array]:
+    unfamiliar, slight = np.empty(len(values), np.bool_), np.empty(len(values), np.bool_)
+    for u, size in enumerate(size_classes(values)):
+        unfamiliar[u] = values[u, features.FAMILIARITY] <= least_familiar
+        slight[u] = values[u, features.CORROBORATION] < least_corroborated[size]
+    return unfamiliar, slight
+
+
+@kernel
+def _rank(odds: Array, logits: Array, power: float, unfamiliar: Array) -> tuple[Array, Array, Array]:
     count, width = len(logits), logits.shape[1] - 1
     ranks = min(RANKED_ROUTES, width)
     routes, probabilities = np.empty((count, ranks), np.int64), np.empty((count, ranks))
@@ -65,13 +90,12 @@ def _rank(confidences: Array, logits: Array, power: float, unfamiliar: Array) ->
         for route in range(width + 1):
             if route != best:
                 total += np.exp(np.float32(power * (row[route] - highest)))
-        left = (1 - confidences[u]) / total
-        foreign[u] |= left * np.exp(power * (row[width] - highest)) > max(confidences[u], 1 / 3)
-        probabilities[u, 0] = confidences[u]
+        confidence = 1 / (1 + np.exp(-odds[u]))
+        left = (1 - confidence) / total
+        foreign[u] |= left * np.exp(power * (row[width] - highest)) > max(confidence, 1 / 3)
+        probabilities[u, 0] = confidence
         for rank in range(1, ranks):
-            probabilities[u, rank] = min(
-                left * np.exp(power * (row[routes[u, rank]] - highest)), confidences[u]
-            )
+            probabilities[u, rank] = min(left * np.exp(power * (row[routes[u, rank]] - highest)), confidence)
         for rank in range(ranks):
             probabilities[u, rank] = np.floor(probabilities[u, rank] * 10**DIGITS) / 10**DIGITS
     return routes, probabilities, foreign

@@ -16,6 +16,9 @@ from callroute.scoring.lists import Lists
 class Resemblance(NamedTuple):
     cosine: Array  # (lists,): of the top hypothesis with the route's mean request, by TF-IDF
     covered: Array  # (lists,): the share of its IDF in words that the route's requests have held
+    corroboration: (
+        Array  # (lists,): the share of the route's mean request that the list holds, but for its keyword
+    )
     support: Array  # (top words,): each word's part in the cosine
 
 
@@ -31,11 +34,12 @@ class Familiarity(Struct):
 def _resemblance(
     lists: Lists, rows: Array, routes: Array, rarity: Array, centroids: Array
 ) -> tuple[Array, ...]:
-    cosine, covered, support = np.zeros(len(routes)), np.zeros(len(routes)), np.zeros(lists.first_word[-1])
+    cosine, covered, corroboration = np.zeros(len(routes)), np.zeros(len(routes)), np.zeros(len(routes))
+    support = np.zeros(lists.first_word[-1])
     for u in range(len(routes)):
         to_token = lists.first_token[lists.first_hypothesis[u]] - lists.first_word[u]
-        square = total = 0.0
-        newest = -1
+        square = total = strongest = 0.0
+        newest = keyword = -1
         for word in range(lists.first_word[u], lists.first_word[u + 1]):
             term = lists.tokens[word + to_token]
             if term > newest:  # terms are numbered as they first appear, so this skips repeats
@@ -45,6 +49,11 @@ def _resemblance(
                     support[word] = rarity[row] * centroids[row, routes[u]]
                     cosine[u] += support[word]
                     covered[u] += rarity[row]
+                    if support[word] > strongest:
+                        strongest, keyword = support[word], term
+        for term in range(lists.first_term[u], lists.first_term[u + 1]):
+            if term != keyword and rows[term] >= 0:
+                corroboration[u] += centroids[rows[term], routes[u]] ** 2
         cosine[u] /= np.sqrt(square)
         covered[u] /= total
-    return cosine, covered, support
+    return cosine, covered, corroboration, support

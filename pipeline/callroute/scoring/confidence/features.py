@@ -7,27 +7,22 @@ from callroute.scoring.kernel import Array, kernel
 from callroute.scoring.lists import Lists
 from callroute.scoring.scorer import Reading
 
-NAMES = (
-    *("entropy", "mean", "ratio", "votes", "cosine_margin"),
-    *("odds", "margin", "spread", "no_route", "strength"),
-    *("familiarity", "covered", "unknown", "length", "hypotheses"),
-    *("agreement", "word_confidence", "support_confidence", "sure_support"),
-)
+COUNT = 21
 (
     ENTROPY, MEAN, RATIO, VOTES, COSINE_MARGIN,
     ODDS, MARGIN, SPREAD, NO_ROUTE, STRENGTH,
-    FAMILIARITY, COVERED, UNKNOWN, LENGTH, HYPOTHESES,
-    AGREEMENT, WORD_CONFIDENCE, SUPPORT_CONFIDENCE, SURE_SUPPORT,
-) = range(len(NAMES))  # fmt: skip
-_COUNT = len(NAMES)
+    FAMILIARITY, COVERED, CORROBORATION, UNKNOWN, LENGTH, HYPOTHESES,
+    BLANKS, AGREEMENT, WORD_CONFIDENCE, SUPPORT_CONFIDENCE, SURE_SUPPORT,
+) = range(COUNT)  # fmt: skip
 
 
 def route_features(batch: Batch, reading: Reading) -> Array:
-    """(lists, NAMES), NaN where unknown."""
+    """(lists, COUNT), NaN where unknown."""
     values = _from_words(
         batch.lists, reading.rows, reading.agreement.stability, reading.word_confidences, *reading.resemblance
     )
     _from_routers(values, batch.lists.first_hypothesis, reading.best, reading.logits, *reading.decodings)
+    values[:, BLANKS] = batch.blanks
     return values
 
 
@@ -39,9 +34,10 @@ def _from_words(
     confidences: Array,
     cosine: Array,
     covered: Array,
+    corroboration: Array,
     support: Array,
 ) -> Array:
-    values = np.zeros((len(cosine), _COUNT))
+    values = np.zeros((len(cosine), COUNT))
     for u in range(len(cosine)):
         out, first, end = values[u], lists.first_word[u], lists.first_word[u + 1]
         to_token = lists.first_token[lists.first_hypothesis[u]] - first
@@ -57,6 +53,7 @@ def _from_words(
             out[mean] /= end - first
         out[SUPPORT_CONFIDENCE] /= total
         out[SURE_SUPPORT] = out[SUPPORT_CONFIDENCE] * cosine[u]
+        out[CORROBORATION] = corroboration[u]
         out[FAMILIARITY], out[COVERED], out[LENGTH] = cosine[u], covered[u], np.log(end - first)
     return values
 

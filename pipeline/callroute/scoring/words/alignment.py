@@ -53,3 +53,19 @@ def match(words: Array, a: int, a_end: int, b: int, b_end: int, cost: Array, pai
         else:
             j -= 1
     return found
+
+
+@kernel
+def counterparts(words: Array, a: int, a_end: int, b: int, b_end: int) -> Array:
+    """For each of `words[a:a_end]`, the position of what stands in its place in `words[b:b_end]`, or -1."""
+    cost, pairs = workspace(max(a_end - a, b_end - b))
+    left, others = match(words, a, a_end, b, b_end, cost, pairs), np.full(a_end - a, -1)
+    for at in range(a, a_end):
+        if left and pairs[left - 1, 0] == at:
+            left -= 1
+            b = pairs[left, 1]
+        elif b >= (pairs[left - 1, 1] if left else b_end):
+            continue
+        others[at - a] = b
+        b += 1
+    return others

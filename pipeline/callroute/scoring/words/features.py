@@ -5,52 +5,64 @@ import numpy as np
 from callroute.scoring.batch import Batch
 from callroute.scoring.kernel import Array, kernel
 from callroute.scoring.lists import Lists
+from callroute.scoring.routers.cosine import Decodings
+from callroute.scoring.words import record as history
 from callroute.scoring.words import viterbi
-from callroute.scoring.words.record import FACTS, GRAMS
+from callroute.scoring.words.record import FACTS, GRAMS, Record
 from callroute.scoring.words.stability import Agreement
 from callroute.scoring.words.weights import Weighing
 
-(
-    VOTES, STABILITY, BACKING, DISPUTE_RANK, DISPUTE_GAP,
-    POSTERIOR, POSTERIOR_ODDS, ACOUSTIC, CM1, CM2, WORD_ENDS, DURATION, PACE, PAUSE,
-    LETTERS, SUPPORT, RECORD,
-) = range(17)  # fmt: skip
-_OWN = RECORD + GRAMS * FACTS
-_WORD_ODDS, _PAIR_SAID, _TRIPLE_SAID = RECORD + 2, RECORD + FACTS, RECORD + 3 * FACTS
+# Of the word, from the decoder and from the list:
+POSTERIOR, ACOUSTIC, CM2, WORD_ENDS, DURATION, POSTERIOR_ODDS, CM1, PACE, PAUSE = range(9)
+VOTES, STABILITY, BACKING, DISPUTE_RANK, DISPUTE_GAP, LETTERS, SUPPORT, FIRST, LAST = range(9, 18)
+# Of its utterance:
+BREVITY, FEW_RIVALS, LEAD, LEAD_GAP, SPREAD, VARIETY, LONGER, BLANKS, ENTROPY, RATIO, COSINE = range(18, 29)
+# Against what is normal for the word, and from its record:
+NORMED = (POSTERIOR, ACOUSTIC, CM2, WORD_ENDS, DURATION)
+_UNUSUAL = 29
+_RECORD = _UNUSUAL + len(NORMED)
 # Of each neighbour, and as means over the utterance:
 _SHARED = (
-    VOTES,
-    BACKING,
-    POSTERIOR_ODDS,
-    CM2,
-    WORD_ENDS,
-    PACE,
-    SUPPORT,
-    _WORD_ODDS,
-    _PAIR_SAID,
-    _TRIPLE_SAID,
+    *(VOTES, BACKING, POSTERIOR_ODDS, CM2, WORD_ENDS, PACE, SUPPORT, _UNUSUAL + ACOUSTIC),
+    _RECORD + FACTS * history.AGAINST_RIVAL + history.ODDS,
+    _RECORD + FACTS * history.WITH_BEFORE + history.SAID,
+    _RECORD + FACTS * history.TRIPLE + history.SAID,
 )
-_BEFORE, _AFTER, _MEANS, _WHOLE = (_OWN + part * len(_SHARED) for part in range(4))
-COUNT = _WHOLE + 6
+_BEFORE, _AFTER, _MEANS, COUNT = (_RECORD + GRAMS * FACTS + part * len(_SHARED) for part in range(4))
 
 
 def word_features(
-    batch: Batch, agreement: Agreement, weighing: Weighing, record: Array, support: Array
+    batch: Batch,
+    agreement: Agreement,
+    weighing: Weighing,
+    decodings: Decodings,
+    record: Record,
+    support: Array,
 ) -> Array:
     """(top words, COUNT), NaN where unknown. `support` is how well each word suits the likely route."""
-    values = _from_decoder(batch.details, record, support)
-    _from_list(values, batch.lists, *agreement, *weighing)
-    _from_surroundings(values, batch.details, batch.lists.first_word)
+    lists, values = batch.lists, decoder_measures(batch.details)
+    _from_list(values, lists, *agreement, weighing.weights, weighing.gaps)
+    _from_utterance(
+        values, lists, batch.blanks, *weighing, decodings.scores, decodings.entropy, decodings.mean
+    )
+    _from_record(values, record.rows(lists, agreement.backers), record.facts, record.norms, support)
+    _from_surroundings(values, batch.details, lists.first_word)
     return values
 
 
 @kernel
-def _log_odds(share: float, margin: float) -> float:
-    return np.log(np.float32((share + margin) / (1 - share + margin)))
+def _log(value: float) -> float:
+    return np.log(np.float32(value))
 
 
 @kernel
-def _from_decoder(details: Array, record: Array, support: Array) -> Array:
+def _log_odds(share: float, margin: float) -> float:
+    return _log((share + margin) / (1 - share + margin))
+
+
+@kernel
+def decoder_measures(details: Array) -> Array:
+    """(top words, COUNT), with only the decoder's columns filled. Rates are by the second."""
     values = np.full((len(details), COUNT), np.nan)
     for word in range(len(details)):
         out, detail = values[word], details[word]
@@ -61,13 +73,12 @@ def _from_decoder(details: Array, record: Array, support: Array) -> Array:
             )
         seconds = detail[viterbi.END] - detail[viterbi.START]
         if seconds > 0:
-            out[ACOUSTIC], out[DURATION] = detail[viterbi.ACOUSTIC] / seconds, np.log(np.float32(seconds))
+            out[ACOUSTIC], out[DURATION] = detail[viterbi.ACOUSTIC] / seconds, _log(seconds)
             out[CM1], out[CM2] = detail[viterbi.CM1] / seconds, detail[viterbi.CM2] / seconds
-            out[PACE] = np.log(np.float32(seconds / detail[viterbi.PHONES]))
-            out[WORD_ENDS] = np.log(np.float32(1 + detail[viterbi.WORD_ENDS]))
-        out[SUPPORT] = np.log(np.float32(support[word] + 0.01))
-        for fact in range(record.shape[1]):
-            out[RECORD + fact] = record[word, fact]
+            out[PACE], out[WORD_ENDS] = (
+                _log(seconds / detail[viterbi.PHONES]),
+                _log(1 + detail[viterbi.WORD_ENDS]),
+            )
     return values
 
 
@@ -80,9 +91,11 @@ def _from_list(
         first, end = lists.first_word[u], lists.first_word[u + 1]
         for word in range(first, end):
             out, term = values[word], lists.tokens[word - first + lists.first_token[top]]
-            out[LETTERS] = lists.spans[term, 1] - lists.spans[term, 0]
-            out[_WHOLE], out[_WHOLE + 1], out[_WHOLE + 2] = word == first, word + 1 == end, 1 / (end - first)
-            out[_WHOLE + 3] = 1 / size
+            out[LETTERS], out[FIRST], out[LAST] = (
+                lists.spans[term, 1] - lists.spans[term, 0],
+                word == first,
+                word + 1 == end,
+            )
             if size == 1:  # a list without rivals is no proof that a word is right
                 continue
             votes, backing, dispute = 0, weights[top], size
@@ -96,9 +109,48 @@ def _from_list(
                 stability[term],
                 _log_odds(backing, 0.01),
             )
-            out[DISPUTE_RANK] = 1 / dispute
-            out[DISPUTE_GAP] = np.arcsinh(np.float32(2 * gaps[top + min(dispute, size - 1)]))
-            out[_WHOLE + 4], out[_WHOLE + 5] = weights[top], np.arcsinh(np.float32(2 * gaps[top + 1]))
+            out[DISPUTE_RANK], out[DISPUTE_GAP] = 1 / dispute, gaps[top + min(dispute, size - 1)]
+
+
+@kernel
+def _from_utterance(
+    values: Array,
+    lists: Lists,
+    blanks: Array,
+    weights: Array,
+    gaps: Array,
+    spreads: Array,
+    cosines: Array,
+    entropy: Array,
+    mean: Array,
+) -> None:
+    for u in range(len(blanks)):
+        top, end = lists.first_hypothesis[u], lists.first_hypothesis[u + 1]
+        first, length = lists.first_word[u], lists.first_word[u + 1] - lists.first_word[u]
+        out, cosine = values[first], 0.0
+        for route in range(cosines.shape[1]):
+            cosine = max(cosine, cosines[u, route])
+        out[BREVITY], out[FEW_RIVALS], out[BLANKS] = 1 / length, 1 / (end - top), blanks[u]
+        out[RATIO], out[COSINE], out[SPREAD] = _log(mean[u]), cosine, spreads[u]
+        if end - top > 1:
+            out[LEAD], out[LEAD_GAP], out[ENTROPY] = weights[top], gaps[top + 1], entropy[u]
+            out[VARIETY] = _log((lists.first_term[u + 1] - lists.first_term[u]) / length)
+            out[LONGER] = (lists.first_token[end] - lists.first_token[top]) / (end - top) - length
+        for word in range(first + 1, first + length):
+            for feature in range(BREVITY, _UNUSUAL):
+                values[word, feature] = out[feature]
+
+
+@kernel
+def _from_record(values: Array, rows: Array, facts: Array, norms: Array, support: Array) -> None:
+    for word in range(len(values)):
+        out, norm = values[word], min(rows[word * GRAMS + history.WORD], len(norms) - 1)
+        out[SUPPORT] = _log(support[word] + 0.01)
+        for place, feature in enumerate(NORMED):
+            out[_UNUSUAL + place] = out[feature] - norms[norm, place]
+        for gram in range(GRAMS):
+            for fact in range(FACTS):
+                out[_RECORD + gram * FACTS + fact] = facts[rows[word * GRAMS + gram], fact]
 
 
 @kernel

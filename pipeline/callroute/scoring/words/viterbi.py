@@ -7,6 +7,7 @@ A word covers frames `s = round(start / frame_shift)` to `e = round(end / frame_
 """
 
 import math
+import struct
 
 from callroute import limits
 from callroute.messages import Frames, Hypothesis, Word
@@ -19,13 +20,16 @@ _UNKNOWN = math.nan
 _LONGEST_WORD = 2_000  # frames
 _TRANSITION = math.log(0.5)
 _NO_FRAMES = Frames()
+# Packed bytes join into an array several times faster than lists of floats do.
+_pack = struct.Struct(f"{COLUMNS}d").pack
+_NOTHING_KNOWN = _pack(*[_UNKNOWN] * COLUMNS)
 
 
-def measure(hypothesis: Hypothesis, count: int, frames: Frames | None) -> list[float]:
-    """`COLUMNS` values for each of the hypothesis's `count` normalised words, NaN where unknown."""
+def measure(hypothesis: Hypothesis, count: int, frames: Frames | None) -> bytes:
+    """`COLUMNS` doubles for each of the hypothesis's `count` normalised words, NaN where unknown."""
     entries = _entry_for_each_word(hypothesis)
     if len(entries) != count:
-        return [_UNKNOWN] * (COLUMNS * count)
+        return _NOTHING_KNOWN * count
     frames = frames or _NO_FRAMES
     shift = frames.frame_shift
     best_path, mean_active, word_ends = (
@@ -33,7 +37,7 @@ def measure(hypothesis: Hypothesis, count: int, frames: Frames | None) -> list[f
         frames.mean_active or (),
         frames.word_ends or (),
     )
-    values: list[float] = []
+    rows = []
     for entry in entries:
         start = _UNKNOWN if entry.start is None else entry.start
         end = _UNKNOWN if entry.end is None else entry.end
@@ -50,8 +54,8 @@ def measure(hypothesis: Hypothesis, count: int, frames: Frames | None) -> list[f
                 if after <= len(word_ends):
                     ends = word_ends[after - 1]
         posterior = _UNKNOWN if entry.confidence is None else entry.confidence
-        values += (start, end, entry.phones or _UNKNOWN, acoustic, posterior, n, cm1, cm2, ends)
-    return values
+        rows.append(_pack(start, end, entry.phones or _UNKNOWN, acoustic, posterior, n, cm1, cm2, ends))
+    return b"".join(rows)
 
 
 def _entry_for_each_word(hypothesis: Hypothesis) -> list[Word]:

@@ -18,15 +18,19 @@ _WIDEST_GAP = 4.0
 class Weighing(NamedTuple):
     weights: Array  # (hypotheses,), summing to 1 in each list
     gaps: Array  # (hypotheses,): how far under the top score, as a share of the list's spread, or NaN
+    spreads: Array  # (lists,): the log of each one's, against a narrow one; NaN when on some other scale
 
 
 class ListWeights(Struct):
-    narrow: float  # the spread of a list whose hypotheses are close, for the recogniser of training
+    """`narrow` is the spread of a close list from training's recogniser, and `widest` more than it gives."""
+
+    narrow: float
+    widest: float
     coefficients: np.ndarray  # (2, CUES): for lists with scores, and for lists without
 
     def weigh(self, scores: Array, first_hypothesis: Array) -> Weighing:
-        gaps = gaps_of(scores, first_hypothesis, self.narrow)
-        return Weighing(_weights(gaps, first_hypothesis, self.coefficients), gaps)
+        gaps, spreads = gaps_of(scores, first_hypothesis, self.narrow, self.widest)
+        return Weighing(_weights(gaps, first_hypothesis, self.coefficients), gaps, spreads)
 
 
 @kernel
@@ -39,19 +43,20 @@ def spread_of(scores: Array) -> float:
 
 
 @kernel
-def gaps_of(scores: Array, first_hypothesis: Array, narrow: float) -> Array:
+def gaps_of(scores: Array, first_hypothesis: Array, narrow: float, widest: float) -> tuple[Array, Array]:
     """Gaps are measured against the list's own spread, unless that is narrow.
 
     So scores on a wider scale than training's make no list look surer, and a narrower scale adds doubt.
     """
-    gaps = np.full(len(scores), np.nan)
+    gaps, spreads = np.full(len(scores), np.nan), np.full(len(first_hypothesis) - 1, np.nan)
     for u in range(len(first_hypothesis) - 1):
         top, end = first_hypothesis[u], first_hypothesis[u + 1]
         spread = spread_of(scores[top:end])
         if 0 < spread < np.inf and narrow > 0:
+            spreads[u] = np.log(spread / narrow) if spread <= widest else np.nan
             for h in range(top, end):
                 gaps[h] = min(max((scores[top] - scores[h]) / max(spread, narrow), -_WIDEST_GAP), _WIDEST_GAP)
-    return gaps
+    return gaps, spreads
 
 
 @kernel
