@@ -11,10 +11,10 @@ from callroute.conversation.destinations import Step
 from callroute.conversation.dialogue import Dialogue
 from callroute.conversation.policy_file import PolicyFile
 from callroute.messages import Decision, Features, Hypothesis, Reason, ScoredWord, Utterance
-from callroute.scoring.batch import SCORED_HYPOTHESES
 from callroute.scoring.model import Model
 from callroute.scoring.policy import Routing
 from callroute.scoring.thresholds import Rates
+from callroute.scoring.wording import SCORED_HYPOTHESES
 from callroute.settings import Words
 from callroute.text import MASK, normalise
 
@@ -56,7 +56,12 @@ class Router:
             thresholds[entry.name] = thresholds.get(entry.name) if threshold == math.inf else threshold
             calls[entry.name] += self.model.profile.routes.get(route, 0)
         profile = replace(self.model.profile, routes=dict(sorted((+calls).items())))
-        return ModelCard(self.model.id, self.model.method, self.rates.misroute, thresholds, profile)
+        card = ModelCard(self.model.id, self.model.method, self.rates.misroute, thresholds, profile)
+        if self.policy_file:
+            # An outcome may give a route by its old name or its new one.
+            card.destinations = {route: entry.destination for route, entry in self.entries.items()}
+            card.destinations |= {entry.name: entry.destination for entry in self.entries.values()}
+        return card
 
     def decide(self, utterances: Sequence[Utterance]) -> list[Decision]:
         """A decision for each utterance, the same in any batch."""

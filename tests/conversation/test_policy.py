@@ -95,6 +95,7 @@ def test_routes_are_renamed_and_merged(governed, bank):
         "risk",
     )
     assert router.card.thresholds.keys() == {*ROUTES, "funds"} - {"lost_card", "balance"}
+    assert router.card.destinations["lost_card"] == router.card.destinations["fraud"] == "risk"
     assert router.card.profile.routes["funds"] == bank.profile.routes["balance"]
 
 
@@ -131,6 +132,12 @@ def test_too_many_attempts_hand_off(governed, attempts):
     call = Call(governed(f"attempts: {attempts}"))
     reasons = [call.say("").reason for _ in range(attempts + 1)]
     assert reasons == ["no_input"] * (attempts - 1) + ["handoff"] * 2
+
+
+def test_the_last_question_offers_even_unlikely_routes(governed):
+    call = Call(governed())
+    assert [call.say("mumble", balance=0.2).action for _ in range(2)] == ["reject", "confirm"]
+    assert verdict(call.say("1")) == ("accept", "balance")
 
 
 def test_another_language(governed):

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import callroute
@@ -79,3 +81,27 @@ def test_real_answers_are_seldom_taken_for_their_opposite(shared):
     pairs = [(meant[turn.route], LISTENER.hear(turn.nbest, question).stance.kind) for turn in turns]
     assert sum(said == kind for said, kind in pairs) > 0.75 * len(pairs)
     assert sum(kind in ("agree", "decline") and said != kind for said, kind in pairs) < 0.01 * len(pairs)
+
+
+def test_any_jumble_of_reply_words_is_read_and_only_an_option_is_agreed_to():
+    replies, rng = english().replies, random.Random(0)
+    pieces = [
+        *replies.yes[:9],
+        *replies.no,
+        "not",
+        "not",
+        "neither",
+        "but",
+        "last",
+        "agent",
+        "speak to",
+        "it is",
+    ]
+    pieces += ["first", "third", "1", "2", "0", "4444", "lost card", "card", "not working", "balance", "blah"]
+    for _ in range(3_000):
+        options = OPTIONS[: rng.randint(0, 3)]
+        context = Context(1, options=options, spoken=rng.randint(0, len(options)))
+        text = " ".join(rng.choices(pieces, k=rng.randint(1, 4)))
+        kind, routes = LISTENER.hear(utterance(text).nbest, context).stance
+        assert kind != "agree" or routes == (options[0],), text
+        assert kind != "pick" or routes[0] in options or routes[0].replace("_", " ").split()[-1] in text, text

@@ -64,9 +64,13 @@ class Dialogue:
 
     def _ask(self, step: Step, context: Context) -> Step:
         """Finish a step that is no transfer."""
-        if context.attempt >= self._attempts:
+        left = self._attempts - context.attempt
+        if left <= 0:
             step.hand_off()
-        elif step.action == "confirm" and step.route:
+        elif left == 1 and self._script and step.reason == "low_confidence" and context.routes:
+            # Nothing can be confirmed after the last question, and our prompt invites other words too.
+            step.action = "confirm"
+        if step.action == "confirm" and step.route:
             context.options = options = [step.route]
             for alternative in step.alternatives:
                 options.append(alternative.route)

@@ -53,9 +53,8 @@ class FollowUp:
         ranked = zip(*self._evidence.ranked(self._evidence.belief(before), barred), strict=True)
         share = sum(probability for other, probability in ranked if self._place[other] == self._place[route])
         # A name or a key is seldom heard by mistake, however unlikely its route was.
-        step = Step(
-            route, confirmed(max(share, _EVEN) if named else share), "accept", None, [], modelled=False
-        )
+        confidence = confirmed(max(share, _EVEN) if named else share)
+        step = Step(route, confidence, "accept", None, [], modelled=False)
         return step.hand_off() if route in self._destinations.off else step
 
     def _pooled(self, before: Context, routing: Routing) -> tuple[list[str], list[float]]:

@@ -82,11 +82,8 @@ class Listener:
         winner = max(votes, key=lambda stance: votes[stance] * (stance.kind not in (None, "doubt")))
         rival = max((votes[other] for other in votes if _conflict(other, winner)), default=0)
         quorum = QUORUM_TO_DECLINE if winner.kind == "decline" else QUORUM
-        if (
-            winner.kind != "doubt"
-            and votes[winner] >= quorum * sum(votes.values())
-            and votes[winner] > MAJORITY * rival
-        ):
+        clear = votes[winner] >= quorum * sum(votes.values()) and votes[winner] > MAJORITY * rival
+        if clear and winner.kind != "doubt":
             return first[winner]
         return Reply(request=next(iter(first.values())).request)
 
@@ -95,11 +92,8 @@ class Listener:
         tokens = self._tokens(words)
         kinds = [token.kind for token in tokens]
         worded = "word" in kinds
-        if (
-            "person" in kinds
-            and "not" not in kinds
-            and (not worded or ("asking", "person") in pairwise(kinds))
-        ):
+        person = ("asking", "person") in pairwise(kinds) if worded else "person" in kinds
+        if person and "not" not in kinds:
             return Reply(Stance("person"), worded)
         if not worded:
             return Reply(self._bare(tokens, context))
@@ -111,7 +105,7 @@ class Listener:
 
     def _bare(self, tokens: list[_Token], context: Context) -> Stance:
         """An answer with no other words in it."""
-        said, picked, denied = self._sorted(tokens, context)
+        said, picked, denied = self._parts(tokens, context)
         negative, asked = said & {"no", "none"}, tuple(_asked(context))
         if "doubt" in said or len(picked) > 1 or picked & denied or (negative and "yes" in said):
             return Stance("doubt")
@@ -124,7 +118,7 @@ class Listener:
             return _declining(*(_offered(context) if "none" in said else asked))
         return Stance("agree", asked) if "yes" in said and len(asked) == 1 else Stance()
 
-    def _sorted(self, tokens: list[_Token], context: Context) -> tuple[set[Kind], set[str], set[str]]:
+    def _parts(self, tokens: list[_Token], context: Context) -> tuple[set[Kind], set[str], set[str]]:
         """The kinds of thing that a bare answer says, the options that it picks, and those that it denies."""
         said: set[Kind] = set()
         picked: set[str] = set()
@@ -135,13 +129,11 @@ class Listener:
                 (denied if before.kind == "not" else picked).add(route)
             elif token.kind in _POINTERS:
                 # The key after the last option is "none of them", which makes 1 yes and 2 no.
-                said.add(
-                    "none" if token.kind == "number" and token.place == len(_offered(context)) else "doubt"
-                )
+                next_key = token.kind == "number" and token.place == len(_offered(context))
+                said.add("none" if next_key else "doubt")
             elif token.kind == "yes":
-                said.add(
-                    "no" if "not" in (before.kind, after.kind) else "yes"
-                )  # "not right", "certainly not"
+                negated = "not" in (before.kind, after.kind)  # "not exactly", "certainly not"
+                said.add("no" if negated else "yes")
             else:
                 said.add("no" if token.kind == "not" and after is _NOTHING else token.kind)
         return said, picked, denied
