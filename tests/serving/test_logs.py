@@ -34,3 +34,9 @@ def test_off_a_terminal_every_line_is_json_and_quotes_no_input():
 
 def test_text_quotes_no_input_either():
     assert "count=2" in logged("text")
+
+
+def test_a_file_name_that_is_not_utf8_is_still_logged():
+    script = SCRIPT.replace("count=2", r"path='caf\udce9'")
+    run = subprocess.run([sys.executable, "-c", script, "json", "my pin"], capture_output=True, text=True)
+    assert json.loads(run.stderr.splitlines()[0])["path"] == "caf\udce9"

@@ -1,11 +1,13 @@
 """Structured logs on standard error, ours and our libraries' alike. Log with `structlog.get_logger`."""
 
+import json
 import logging
 import sys
 import traceback
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+import orjson
 import structlog
 from structlog.typing import ExcInfo, Processor
 
@@ -56,8 +58,16 @@ def configure(settings: LogSettings | None = None) -> None:
 def _renderer(settings: LogSettings) -> Processor:
     terminal = sys.stderr.isatty()
     if settings.format == "json" or (settings.format == "auto" and not terminal):
-        return structlog.processors.JSONRenderer()
+        return structlog.processors.JSONRenderer(_json)
     return structlog.dev.ConsoleRenderer(colors=terminal, exception_formatter=structlog.dev.plain_traceback)
+
+
+def _json(entry: Any, **options: Any) -> str:
+    try:
+        return orjson.dumps(entry, option=orjson.OPT_NON_STR_KEYS, **options).decode()
+    except orjson.JSONEncodeError:
+        # It refuses a file name that is not UTF-8, and the entry must not be lost for that.
+        return json.dumps(entry, **options)
 
 
 def _without_words(exc_info: ExcInfo) -> str:
