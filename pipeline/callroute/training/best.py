@@ -20,7 +20,7 @@ from callroute.scoring.words.weights import ListWeights
 from callroute.training.corpus import UNLABELLED, Corpus
 from callroute.training.folds import FOLDS
 from callroute.training.lessons import Lessons
-from callroute.training.methods import fit_fast
+from callroute.training.methods import FastFit, for_each_fold
 from callroute.training.progress import Progress
 
 # An encoder takes minutes a fold, so only as many folds are tried as give this many routings to calibrate on.
@@ -40,10 +40,10 @@ def fit_best(corpus: Corpus, folds: Array, progress: Progress, name: str) -> dic
         raise MissingExtra("The `best` method", "best") from None
 
     tuner = Tuner(name, len(corpus.routes) + 1)  # first, so that a wrong name fails at once
-    fast = fit_fast(corpus, folds, progress)
-    weights = fast[FOLDS].evidence.weights
     tried = min(FOLDS, math.ceil(ROUTINGS_TO_CALIBRATE * FOLDS / len(corpus)))
-    encoders = {}
+    fit = FastFit(corpus, folds, progress)
+    fast = for_each_fold("Training routers", fit.scorer, progress, [*range(tried), FOLDS])
+    weights, encoders = fit.list_weights, {}
     for fold in range(tried):
         tuner = Tuner(name, len(corpus.routes) + 1) if fold else tuner
         passes = _passes(corpus.take(folds != fold), weights, PASSES)

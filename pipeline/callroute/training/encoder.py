@@ -40,14 +40,14 @@ class _Classifier(torch.nn.Module):
         grades: torch.Tensor,
         mask: torch.Tensor | None = None,
     ) -> torch.Tensor:
+        # Given no mask, transformers would take repeated positions for several sentences packed together.
+        mask = torch.ones_like(pieces) if mask is None else mask
         states = self.body(
             inputs_embeds=self.body.get_input_embeddings()(pieces) + self.grades(grades),
             position_ids=positions + self.first_position,
             token_type_ids=torch.zeros_like(pieces),
             attention_mask=mask,
         ).last_hidden_state
-        if mask is None:
-            return self.head(states.mean(1))
         return self.head((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
 
 
@@ -100,7 +100,7 @@ class Tuner:
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             full, small = Path(folder, "full.onnx"), Path(folder, "small.onnx")
             torch.onnx.export(
-                self._classifier.eval(), example, full, input_names=INPUTS, opset_version=17, dynamo=False,
+                self._classifier.eval(), example, full, input_names=list(INPUTS), opset_version=17, dynamo=False,
                 dynamic_axes={name: {1: "length"} for name in INPUTS},
             )  # fmt: skip
             logging.disable(logging.WARNING)  # the quantiser gives advice through the root logger

@@ -18,7 +18,6 @@ from callroute.scoring.scorer import Scorer
 from callroute.scoring.thresholds import HeldOut, Rates, check_rates
 from callroute.settings import DEFAULT_ENCODER, Method
 from callroute.training import best, methods
-from callroute.training.bag import RECIPE, Recipe
 from callroute.training.calibration import Trial, calibrate, calibrate_as_paper
 from callroute.training.corpus import UNLABELLED, Corpus, corpus_of, listed
 from callroute.training.folds import FOLDS, folds_of
@@ -38,7 +37,6 @@ def fit_model(
     progress: Progress = silent,
     *,
     encoder: str = DEFAULT_ENCODER,
-    recipe: Recipe = RECIPE,
 ) -> Model:
     notes: list[str] = []
     corpus = corpus_of(examples, notes)
@@ -50,7 +48,7 @@ def fit_model(
     if method == "paper":
         scorers: Mapping[int, Scorer] = methods.fit_paper(corpus, folds, progress)
     elif method == "fast":
-        scorers = methods.fit_fast(corpus, folds, progress, recipe)
+        scorers = methods.fit_fast(corpus, folds, progress)
     else:
         scorers = best.fit_best(corpus, folds, progress, encoder)
     progress("Calibrating", 0)

@@ -24,7 +24,7 @@ def fit_list_weights(corpus: Corpus) -> ListWeights:
         return ListWeights(narrow, widest, np.array([_PRIOR, _PRIOR]))
     firsts = heard.batch.lists.first_hypothesis
     lists = owners(firsts)
-    errors = word_errors("\n".join(heard.texts).split("\n"), [heard.references[u] or "" for u in lists])
+    errors = word_errors("\n".join(heard.texts).split("\n"), [heard.references[u] for u in lists])
     best = errors == np.minimum.reduceat(errors, firsts[:-1])[lists]
     gaps, _ = gaps_of(heard.batch.scores, firsts, narrow, widest)
     return ListWeights(

@@ -10,8 +10,8 @@ from callroute.training.corpus import Corpus
 from callroute.training.network import fit_logistic, fit_network
 from callroute.training.thinning import thinned
 
-_THINNED_COPIES = 2
-_HIDDEN, _EPOCHS, _DECAY = (64, 32), 8, 0.02
+_COPIES = 2  # of each utterance whole, and as many thinned
+_HIDDEN, _EPOCHS, _DECAY = (64, 32), 6, 0.12
 _FEWEST_WORDS, _WORDS_FOR_A_NETWORK = 100, 5_000
 _MOST_UTTERANCES = 6_000  # of a fold; more would cost time and memory and teach little
 
@@ -22,10 +22,12 @@ def fit_word_network(held: list[tuple[Corpus, WordEvidence]]) -> Network:
     for fold, (corpus, evidence) in enumerate(held):
         every = int(corpus.transcribed.sum()) // _MOST_UTTERANCES + 1
         if heard := corpus.take(corpus.transcribed & (corpus.transcribed.cumsum() % every == 0)):
-            for copy in [heard, *(thinned(heard, f"words {fold} {n}") for n in range(_THINNED_COPIES))]:
-                values.append(evidence.gather(copy.batch)[2].astype(np.float32))
-                right.append(right_words(copy.tops, copy.references))
-    words = sum(map(len, right)) / (1 + _THINNED_COPIES)
+            whole = evidence.gather(heard.batch)[2].astype(np.float32)
+            for copy in range(_COPIES):
+                part = thinned(heard, f"words {fold} {copy}")
+                values += [whole, evidence.gather(part.batch)[2].astype(np.float32)]
+            right += [right_words(heard.tops, heard.references)] * (2 * _COPIES)
+    words = sum(map(len, right)) / (2 * _COPIES)
     if words < _FEWEST_WORDS:
         return _untrained()
     if words < _WORDS_FOR_A_NETWORK:

@@ -34,13 +34,13 @@ def command(
     router, bad_lines = load_router(router_settings), BadLines()
     warn(router.policy.thresholds.warnings)
     report = evaluate(router, bad_lines.skipped(files.read(paths, score_typed=True)))
-    if as_json:
-        click.echo(codec.encode(report))
-    else:
-        print_report(report)
     if html:
         from callroute.web.report import render
 
         with replacing(html) as page:
             page.write(render(report).encode())
+    if as_json:
+        click.echo(codec.encode(report))
+    else:
+        print_report(report)
     bad_lines.fail_if_any("the others were measured")
