@@ -3,6 +3,8 @@
 import itertools
 import json
 import random
+import subprocess
+import sys
 import time
 
 import pytest
@@ -13,7 +15,7 @@ from callroute.messages import DeadLetter, Decision, Utterance
 from callroute.stream import headers
 from callroute.stream.worker.sending import partition_for
 from tests import builders
-from tests.kafka import fresh_cluster, publish, read_topic, wait_until
+from tests.kafka import flags, fresh_cluster, publish, read_topic, wait_until
 from tests.stream.worker.traffic import (
     JAVA,
     LIBRDKAFKA,
@@ -77,6 +79,18 @@ def test_decisions_equal_the_routers_in_either_order_of_arrival(cluster, router,
     assert worker.metric("callroute_latency_seconds_count") >= 110
     assert worker.metric("callroute_model_info", model=router.model.id) == 1
     assert worker.get("/healthz")[0] == worker.get("/readyz")[0] == 200
+
+
+def test_a_replayed_corpus_gets_the_decisions_of_the_route_command(cluster, model_path, shared):
+    def callroute(*arguments):
+        command = [sys.executable, "-m", "callroute", *arguments, shared / "data/banking77/dev.jsonl.gz"]
+        return subprocess.run(command, capture_output=True, check=True).stdout
+
+    callroute("replay", *flags(cluster))
+    lines = callroute("route", "--model", model_path).splitlines()
+    found = records_for(cluster, [json.loads(line)["id"] for line in lines])
+    assert len(lines) == 2503
+    assert [record.value for [record] in found.values()] == lines
 
 
 def test_frames_that_never_come_cost_the_deadline_and_not_the_decision(cluster, router, worker):

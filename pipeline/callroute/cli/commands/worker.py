@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 )
 @setting(
     "--broker-patience",
-    type=click.FloatRange(1, 3600),
+    type=click.FloatRange(10, 3600),
     default=60,
     help="Seconds without Kafka after which the worker exits.",
 )

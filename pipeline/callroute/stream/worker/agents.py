@@ -156,6 +156,8 @@ class Agents:
 
     async def _take_over(self, _: App, assigned: set[TopicPartition], **__: Any) -> None:
         counts = await self.app.consumer.partition_counts(self._topics.inputs)
+        if gone := [topic for topic, count in counts.items() if not count]:
+            raise BrokerError(f"the topic {gone[0]} is gone, or this user may no longer read it")
         if fault := unequal_partitions(counts):
             raise BrokerError(fault)
         numbers = {partition.partition for partition in assigned}
