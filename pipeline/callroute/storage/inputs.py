@@ -18,6 +18,7 @@ from callroute.recognisers.event_log import PAUSE
 from callroute.storage import payloads, recording
 from callroute.storage.documents import Document, documents, is_whole_json
 from callroute.storage.examples import TYPED, Columns, read_table
+from callroute.storage.filled_sheets import FilledSheet, is_sheet
 from callroute.storage.lines import (
     BadLine,
     Batch,
@@ -55,6 +56,8 @@ class FileReader:
     `events` says that a recogniser's files are logs, to be cut into turns. `notify` hears of what was
     left out or chosen.
 
+    A review sheet among the files holds no utterance of its own: its labels are joined to the others'.
+
     A typed example, from a table or Rasa's YAML, has a `reference` and no `nbest`, as training wants it.
     Whatever scores utterances passes `score_typed=True`, which makes the text its only hypothesis.
     """
@@ -71,12 +74,18 @@ class FileReader:
 
     def read_batches(self, paths: Paths, *, score_typed: bool = False) -> Iterator[Batch]:
         """Batches, never empty, of about a megabyte of input or whatever a pipe has brought so far."""
-        for path in [paths] if isinstance(paths, Path | str) else paths:
+        files = list(map(Path, [paths] if isinstance(paths, Path | str) else paths))
+        sheets = {path: FilledSheet(path, self.notify) for path in files if is_sheet(path)}
+        for path in [path for path in files if path not in sheets]:
             batch = None
-            for batch in filter(None, self._batches(Path(path), score_typed)):
+            for batch in filter(None, self._batches(path, score_typed)):
+                for sheet in sheets.values():
+                    batch = [item if isinstance(item, BadLine) else sheet.join(item) for item in batch]
                 yield batch
             if batch is None:
-                self.notify(f"{name_of(Path(path))} holds no utterance.")
+                self.notify(f"{name_of(path)} holds no utterance.")
+        for sheet in sheets.values():
+            sheet.check_joined()
 
     def _batches(self, path: Path, score_typed: bool) -> Iterator[Batch]:
         if is_table(path) or (self.reader.format is None and _is_tab_delimited_text(path)):

@@ -1,4 +1,4 @@
-"""Writes the sheet in which an analyst labels the calls that `review` picked. `labels.py` reads it back."""
+"""Writes the sheet in which an analyst labels the calls that `review` picked."""
 
 import csv
 import io
@@ -13,6 +13,7 @@ from callroute.storage.cells import guarded, visible
 if TYPE_CHECKING:
     from callroute.evaluation.review import Pick
 
+PICKED_AS = "picked as"
 # Each heading, with its width in a workbook. The analyst fills in `route`, and may fill in `reference`.
 COLUMNS = {
     "row": 6,
@@ -23,7 +24,7 @@ COLUMNS = {
     "other routes": 30,
     "also heard": 50,
     "reference": 30,
-    "picked as": 12,
+    PICKED_AS: 12,
     "id": 24,
     "call id": 18,
 }
@@ -62,7 +63,7 @@ def _row(number: int, pick: "Pick") -> _Row:
         "confidence": round(pick.confidence, 2),
         "other routes": " | ".join(others),
         "also heard": " | ".join(pick.also_heard),
-        "picked as": pick.picked_as,
+        PICKED_AS: pick.picked_as,
         "id": visible(pick.id),
         "call id": visible(pick.call_id or ""),
     }

@@ -186,7 +186,8 @@ def _workbook_rows(path: Path, finder: _HeaderFinder) -> Iterator[Row | BadLine]
             if columns and sheet.sheet_state == "visible":
                 found = True
                 yield from finder.rows(name, chain(top, rows), line, ragged=True)
-            elif any(any(cells) for _, cells in top):
+            # A "very hidden" sheet is a program's, such as the list behind a drop-down.
+            elif sheet.sheet_state != "veryHidden" and any(any(cells) for _, cells in top):
                 skipped.append(repr(sheet.title))
     if not found:
         raise finder.missing(file)

@@ -12,6 +12,7 @@ from callroute.cli.terminal import BadLines, warn
 from callroute.errors import CallrouteError
 from callroute.recognisers.kaldi import ACOUSTIC_SCALE
 from callroute.storage.atomic import check_writable, replacing
+from callroute.storage.filled_sheets import is_sheet
 from callroute.storage.inputs import FileReader
 from callroute.storage.labels import Labels
 from callroute.storage.payloads import KaldiCosts
@@ -50,6 +51,8 @@ def command(
         files = dataclasses.replace(files, kaldi_costs=KaldiCosts(*kaldi_costs, acoustic_scale))
     if out:
         check_writable(out, sources=[*paths, *filter(None, [labels_path]), *(kaldi_costs or ())])
+    if labels_path and is_sheet(labels_path):
+        paths, labels_path = (*paths, labels_path), None  # so that its picked calls are marked
     labels = Labels(labels_path, files.columns, notify=files.notify) if labels_path else None
     bad_lines, written, unlabelled = BadLines(), 0, []
     with replacing(out) if out else nullcontext(sys.stdout.buffer) as target:

@@ -27,13 +27,15 @@ def command(
     """Measure a model on labelled traffic that it was not trained on."""
     from callroute.cli.tables import print_report
     from callroute.evaluation.report import evaluate
+    from callroute.evaluation.review import without_picked_labels
     from callroute.storage.routers import load_router
 
     if html:
         check_writable(html, sources=[*paths, *router_settings.files])
     router, bad_lines = load_router(router_settings), BadLines()
     warn(router.policy.thresholds.warnings)
-    report = evaluate(router, bad_lines.skipped(files.read(paths, score_typed=True)))
+    calls = bad_lines.skipped(files.read(paths, score_typed=True))
+    report = evaluate(router, without_picked_labels(calls, files.notify))
     if html:
         from callroute.web.report import render
 

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from msgspec import UNSET
 
 from callroute.cli.input_options import file_options
 from callroute.cli.options import FILE, INPUT_FILE, RATE_OPTIONS, option_group, setting
@@ -35,7 +36,9 @@ def command(
     """Fit a model on labelled calls or typed examples."""
     check_writable(out, sources=paths)
     started, bad_lines = time.monotonic(), BadLines()
-    examples = list(bad_lines.skipped(files.read(paths)))
+    # Most of a recording has no label, and need not be held in memory.
+    calls = bad_lines.skipped(files.read(paths))
+    examples = [call for call in calls if call.route is not UNSET or call.reference is not None]
     bad_lines.fail_if_any("no model was written")
 
     from callroute import Router, save_model, train
