@@ -2,9 +2,10 @@
 
 import click
 import uvicorn
-from benchmarks.peers import tfidf_peer
 from fastapi import FastAPI
 from pydantic import BaseModel
+
+from benchmarks.peers import tfidf_peer
 
 
 class Hypothesis(BaseModel):
