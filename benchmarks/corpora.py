@@ -1,7 +1,9 @@
 """The labelled corpora beside the checkout, and models trained on them."""
 
 import gzip
+import importlib
 import os
+import sys
 from pathlib import Path
 
 import pooch
@@ -34,3 +36,10 @@ def model_path(corpus, method="fast"):
         CACHE.mkdir(parents=True, exist_ok=True)
         callroute.save_model(callroute.train(read(corpus, "train"), method=method), cached)
     return cached
+
+
+def tool(name):
+    """One of the scripts that come with the corpora: the independent scorer, or the peers."""
+    if str(SHARED / "tools") not in sys.path:
+        sys.path.append(str(SHARED / "tools"))
+    return importlib.import_module(name)

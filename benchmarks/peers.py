@@ -1,6 +1,7 @@
 """What a team would build instead. Each reads the top hypothesis, and trains on that and the reference."""
 
 import joblib
+import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline, make_union
@@ -45,3 +46,10 @@ def answers(probabilities, classes):
 
 def tfidf_answers(peer, utterances):
     return answers(peer.predict_proba([top(u) for u in utterances]), peer.classes_)
+
+
+def encoder_peer(name, utterances):
+    """MiniLM as `embedding` or `finetuned`: a function from texts to probabilities, and its classes."""
+    texts, labels = examples(utterances)
+    classes, numbers = np.unique(labels, return_inverse=True)
+    return getattr(corpora.tool("peers"), name)(texts, numbers.tolist()), classes

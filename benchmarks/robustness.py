@@ -1,4 +1,4 @@
-"""The default model's promises on dev: rates, missing evidence, other score scales, new subjects, a first day.
+"""The default model's promises on dev: rates, missing evidence, new subjects, a first day.
 
 python -m benchmarks.robustness [SECTION...]
 """
@@ -89,9 +89,8 @@ def evidence():
         )
         inside = [u for u in dev if u.route]
         routes, confidences = peers.tfidf_answers(peers.tfidf_peer(corpus), inside)
-        print(
-            f"The TF-IDF peer's AUROC: {quality(confidences, routes == [u.route for u in inside]).auroc:.3f}\n"
-        )
+        auroc = quality(confidences, routes == [u.route for u in inside]).auroc
+        print(f"The TF-IDF peer's AUROC: {auroc:.3f}\n")
 
 
 def other_subject():

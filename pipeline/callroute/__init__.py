@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from callroute.scoring.model import Model
     from callroute.scoring.thresholds import Rates
     from callroute.storage.models import load_model, save_model
+    from callroute.storage.policies import load_policy
+    from callroute.stream.client import AsyncClient, Client
 
 _HOMES = {
     "api": ("evaluate", "read", "route", "train"),
@@ -22,11 +24,15 @@ _HOMES = {
     "router": ("Router",),
     "scoring.model": ("Model",),
     "scoring.thresholds": ("Rates",),
+    "stream.client": ("AsyncClient", "Client"),
+    "storage.policies": ("load_policy",),
     "storage.models": ("load_model", "save_model"),
 }
 
 __all__ = [
+    "AsyncClient",
     "CallrouteError",
+    "Client",
     "Decision",
     "Frames",
     "Hypothesis",
@@ -37,6 +43,7 @@ __all__ = [
     "Word",
     "evaluate",
     "load_model",
+    "load_policy",
     "read",
     "route",
     "save_model",

@@ -1,6 +1,7 @@
 """The Python API: the jobs of `callroute train`, `route` and `evaluate`, on records in memory."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
@@ -9,13 +10,14 @@ from callroute import codec
 from callroute.errors import CallrouteError
 from callroute.evaluation import report
 from callroute.evaluation.report import Report
+from callroute.evaluation.review import without_picked_labels
 from callroute.messages import Decision, Utterance
 from callroute.recognisers import Reader
 from callroute.router import Router
 from callroute.scoring.model import Model
 from callroute.scoring.thresholds import Rates
 from callroute.settings import DEFAULT_ENCODER, DEFAULT_MISROUTE_RATE, Method
-from callroute.storage.inputs import BadLine, read_utterances
+from callroute.storage.inputs import BadLine, as_scored, read_utterances
 from callroute.training.progress import Progress, silent
 
 Utterances = Iterable[Utterance | Mapping[str, Any]]
@@ -51,12 +53,13 @@ def train(
 
 def route(utterances: Utterances, model: Model | Router) -> list[Decision]:
     """A decision for each utterance, in order. To route many small batches, make a `Router` once."""
-    return _router(model).decide(_records(utterances))
+    return _router(model).decide(list(map(as_scored, _records(utterances))))
 
 
 def evaluate(utterances: Utterances, model: Model | Router) -> Report:
     """Measure a model on labelled utterances that it was not trained on."""
-    return report.evaluate(_router(model), _records(utterances))
+    fair = without_picked_labels(map(as_scored, _records(utterances)), warnings.warn)
+    return report.evaluate(_router(model), fair)
 
 
 def _router(model: Model | Router) -> Router:

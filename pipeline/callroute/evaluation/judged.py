@@ -18,10 +18,7 @@ class Judged(Struct, gc=False):
     decision: Decision
     truth: str | UnsetType | None
     reference: str | None
-
-    @property
-    def right(self) -> bool:
-        return self.truth is not None and self.decision.route == self.truth
+    right: bool
 
     @property
     def accepted(self) -> bool:
@@ -35,13 +32,17 @@ def batches_of(utterances: Iterable[Utterance]) -> Iterator[list[Utterance]]:
 
 
 def judge(router: Router, utterances: list[Utterance]) -> list[Judged]:
-    """Labels are spelt as the model spells its routes, as they were in training."""
-    spellings = {route_key(route): route for route in router.model.routes} | {"": UNSET}
-    return [
-        Judged(
-            decision,
-            spellings.get(route_key(u.route), u.route) if isinstance(u.route, str) else u.route,
-            u.reference,
-        )
-        for u, decision in zip(utterances, router.decide(utterances), strict=True)
-    ]
+    """Labels are named as decisions name routes. Under a policy, to reach the right queue is right."""
+    entries = {route_key(entry.name): entry for entry in router.entries.values()}
+    entries |= {route_key(route): entry for route, entry in router.entries.items()}
+    judged = []
+    for utterance, decision in zip(utterances, router.decide(utterances), strict=True):
+        truth, queue = utterance.route, None
+        if isinstance(truth, str):
+            entry = entries.get(route_key(truth))
+            truth, queue = (entry.name, entry.destination) if entry else (truth.strip() or UNSET, None)
+        chosen = entries.get(route_key(decision.route or ""))
+        reached = decision.destination if decision.rule else chosen and chosen.destination
+        right = bool(truth) and (decision.route == truth or (queue is not None and reached == queue))
+        judged.append(Judged(decision, truth, utterance.reference, right))
+    return judged

@@ -38,7 +38,10 @@ class OutOfScope(Struct):
 
 
 class RouteResult(Struct):
-    """`error` and `missed` (accepted elsewhere) are over the route's true calls; `misroutes` over those sent to it."""
+    """Over the route's true calls, but for `misroutes`, which is over those sent to it.
+
+    `missed` calls were accepted elsewhere.
+    """
 
     route: str
     calls: int
@@ -170,11 +173,8 @@ def _judged_words(judged: list[Judged]) -> tuple[Array, Array]:
 
 def _without_words(call: Judged) -> Judged:
     """What is kept of every call, so that a long file needs little memory."""
-    return Judged(
-        replace(call.decision, words=[], alternatives=[], supporting=[], unknown=[], meta=None),
-        call.truth,
-        None,
-    )
+    decision = replace(call.decision, words=[], alternatives=[], supporting=[], unknown=[], meta=None)
+    return replace(call, decision=decision, reference=None)
 
 
 def _worst(so_far: list[Mistake], calls: list[Judged], router: Router) -> list[Mistake]:

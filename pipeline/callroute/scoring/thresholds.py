@@ -98,7 +98,7 @@ def labels_needed(rate: float) -> int:
 
 
 def sweep(confidences: Array, right: Array) -> tuple[Array, Array, Array]:
-    """Each distinct confidence, highest first, with how many items reach it and how many of those are wrong."""
+    """Each distinct confidence, highest first, with how many items reach it and how many are wrong."""
     levels, places = np.unique(-confidences, return_inverse=True)
     seen = np.bincount(places, minlength=len(levels)).cumsum()
     return -levels, seen, np.bincount(places[~right], minlength=len(levels)).cumsum()
@@ -122,8 +122,8 @@ def _guard(held_out: HeldOut, route: str, rate: float, misrouted: Array) -> tupl
     if count < labels_needed(rate):
         # Markov's inequality keeps the rate if the probabilities are true, which is all there is to go on.
         return rate * max(count, 1) / max(len(own), 1), (
-            f"A miss rate of {_percent(rate)} for {route} needs at least {labels_needed(rate):,} of its calls, "
-            f"and there are {count:,}. Until then a call with any hint of it is confirmed."
+            f"A miss rate of {_percent(rate)} for {route} needs at least {labels_needed(rate):,} of its "
+            f"calls, and there are {count:,}. Until then a call with any hint of it is confirmed."
         )
     routes, probabilities = held_out.routes[own & misrouted], held_out.probabilities[own & misrouted]
     hints = np.sort(np.maximum((probabilities * (routes == number)).sum(axis=1), probabilities[:, -1]))

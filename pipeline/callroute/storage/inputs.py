@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage
@@ -147,9 +148,14 @@ class FileReader:
         # A labelled example needs no id of its own, since nobody waits for its decision.
         if id is None and utterance.route is UNSET and utterance.reference is None:
             return BadLine(file, line, f"the message has no `id`; {_HINT}", None, utterance.call_id)
-        if score_typed and utterance.source == TYPED and not utterance.nbest and utterance.reference:
-            utterance.nbest = [Hypothesis(utterance.reference)]
-        return utterance
+        return as_scored(utterance) if score_typed else utterance
+
+
+def as_scored(utterance: Utterance) -> Utterance:
+    """A typed example with its text as its only hypothesis; any other utterance as it is."""
+    if utterance.source == TYPED and not utterance.nbest and utterance.reference:
+        return replace(utterance, nbest=[Hypothesis(utterance.reference)])
+    return utterance
 
 
 def read_utterances(

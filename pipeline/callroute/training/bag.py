@@ -103,10 +103,10 @@ def fit_bag_router(
         inputs.data *= (rng.random(inputs.nnz) >= recipe.item_dropout) / (1 - recipe.item_dropout)
         inputs.eliminate_zeros()
         units = (rng.random((997, recipe.hidden)) >= recipe.unit_dropout) / (1 - recipe.unit_dropout)
+        paces = np.linspace(1 - done / passes, 1 - (done + 1) / passes, len(labels))
         _descend(
-            vectors, output, bias, _arrays(inputs), _arrays(items.features), labels, rng.permutation(len(labels)),
-            np.linspace(1 - done / passes, 1 - (done + 1) / passes, len(labels)), units.astype(np.float32),
-            recipe.step, recipe.output_step,
+            vectors, output, bias, _arrays(inputs), _arrays(items.features), labels,
+            rng.permutation(len(labels)), paces, units.astype(np.float32), recipe.step, recipe.output_step,
         )  # fmt: skip
     grams = vectors[len(items.squares) :] * items.gram_weights[:-1, None]
     return BagRouter(

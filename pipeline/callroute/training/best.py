@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -47,13 +48,11 @@ def fit_best(corpus: Corpus, folds: Array, progress: Progress, name: str) -> dic
     for fold in range(tried):
         tuner = Tuner(name, len(corpus.routes) + 1) if fold else tuner
         passes = _passes(corpus.take(folds != fold), weights, PASSES)
-        tuner.fit(
-            passes, lambda share, fold=fold: progress("Fine-tuning the encoder", (fold + share) / tried)
-        )  # type: ignore[misc]
+        tuner.fit(passes, partial(progress, f"Fine-tuning the encoder, {fold + 1} of {tried}"))
         encoders[fold] = Encoder(tuner.exported(), tuner.pieces, 1.0, _MIX)
     # The last of those goes on to learn its own held-out fold as well, which is far cheaper than a new start.
     passes = _passes(corpus, weights, CLOSING_PASSES, twice=folds == tried - 1)
-    tuner.fit(passes, lambda share: progress("Teaching it every example", share), pace=0.4)
+    tuner.fit(passes, partial(progress, "Teaching it every example"), pace=0.4)
     sure, mix = _fit_mix(
         [(corpus.take((folds == f) & (corpus.labels != UNLABELLED)), fast[f], encoders[f]) for f in encoders]
     )

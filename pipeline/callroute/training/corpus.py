@@ -70,7 +70,9 @@ class Corpus:
 
 def corpus_of(examples: Iterable[Utterance], notes: list[str]) -> Corpus:
     """Lay out the examples, adding to `notes` what their owner should know."""
-    given = [example for example in examples if example.route is not UNSET or example.reference is not None]
+    # An answer to our own question, such as "yes", is no example of the route that its call ended in.
+    turns = (replace(example, route=UNSET) if example.context else example for example in examples)
+    given = [example for example in turns if example.route is not UNSET or example.reference is not None]
     spellings = _one_spelling([example.route for example in given if isinstance(example.route, str)], notes)
     typed = np.array([not example.nbest for example in given], bool)
     utterances = [
@@ -116,9 +118,8 @@ def _one_spelling(routes: list[str], notes: list[str]) -> dict[object, str]:
         name = " ".join(spellings[0].split())
         names |= dict.fromkeys(spellings, name)
         if len(spellings) > 1:
-            notes.append(
-                f"{listed(list(map(repr, spellings)))} differ only by case or spaces, and are one route: {name}."
-            )
+            forms = listed(list(map(repr, spellings)))
+            notes.append(f"{forms} differ only by case or spaces, and are one route: {name}.")
     return names
 
 

@@ -100,8 +100,8 @@ class Tuner:
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             full, small = Path(folder, "full.onnx"), Path(folder, "small.onnx")
             torch.onnx.export(
-                self._classifier.eval(), example, full, input_names=list(INPUTS), opset_version=17, dynamo=False,
-                dynamic_axes={name: {1: "length"} for name in INPUTS},
+                self._classifier.eval(), example, full, input_names=list(INPUTS), opset_version=17,
+                dynamo=False, dynamic_axes={name: {1: "length"} for name in INPUTS},
             )  # fmt: skip
             logging.disable(logging.WARNING)  # the quantiser gives advice through the root logger
             try:

@@ -66,7 +66,7 @@ class Confusions:
             for size in range(2, _LONGEST_PHRASE + 1)
             for start in range(len(words) - size + 1)
         )
-        # How likely a longer phrase is to be misheard as a whole; the 2 keeps one mishap from becoming the rule.
+        # How likely a phrase is to be misheard whole. The 2 keeps one mishap from becoming the rule.
         self._chances = {
             phrase: len(hearings) / (_HYPOTHESES * (occasions[phrase] + 2)) if len(phrase) > 1 else 1.0
             for phrase, hearings in self._hearings.items()

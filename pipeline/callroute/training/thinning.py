@@ -1,4 +1,4 @@
-"""Takes evidence away from utterances, as other recognisers and settings do, so that models learn to do without."""
+"""Takes evidence away, as other recognisers and settings do, so that models learn to do without it."""
 
 import random
 

@@ -96,8 +96,8 @@ def _judges(corpus: Corpus, notes: list[str]) -> Array:
     if recognised >= min(ENOUGH_TRAFFIC, typed):
         return fair & ~corpus.typed
     notes.append(
-        f"With {recognised:,} recognised calls, confidence could not be calibrated on real traffic. It rests on "
-        "typed examples with a third of their words garbled; train again when calls have been recorded."
+        f"With {recognised:,} recognised calls, confidence could not be calibrated on real traffic. "
+        "It rests on typed examples with a third of their words garbled; train again on recorded calls."
     )
     return fair
 
@@ -124,6 +124,7 @@ def _held_out(trials: list[Trial], calibration: Calibration, judged: Corpus, not
     unproven = [route for route, count in zip(judged.routes, counts, strict=True) if count < PROOF_OF_A_ROUTE]
     if unproven:
         notes.append(
-            f"Only confirmed, never accepted, until training has {PROOF_OF_A_ROUTE} calls for each: {listed(unproven)}."
+            f"Only confirmed, never accepted, until training has {PROOF_OF_A_ROUTE} calls for each: "
+            f"{listed(unproven)}."
         )
     return HeldOut(judged.routes, routes.astype(np.int32), probabilities, truth.astype(np.int32), unproven)

@@ -35,7 +35,7 @@ def fit_list_weights(corpus: Corpus) -> ListWeights:
 
 
 def _spreads(batch: Batch) -> list[float]:
-    """A narrow one and the widest. Zeros, which mean that scores are ignored, when training has too few to learn from."""
+    """A narrow one and the widest; or, from too few lists, zeros, which mean that scores are ignored."""
     spreads = np.array(
         [spread_of(batch.scores[top:end]) for top, end in pairwise(batch.lists.first_hypothesis)]
     )

@@ -36,7 +36,7 @@ def fit_word_network(held: list[tuple[Corpus, WordEvidence]]) -> Network:
 
 
 def _untrained() -> Network:
-    """Two words in three are right; a list that backs a word and a high posterior each count for something."""
+    """Two words in three are right; a list's backing and a high posterior each count for something."""
     centres, gains, layer = (
         np.zeros(features.COUNT),
         np.zeros(features.COUNT),

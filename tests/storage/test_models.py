@@ -1,0 +1,44 @@
+import pytest
+
+import callroute
+from callroute.errors import ModelError
+from callroute.scoring import serial
+from callroute.storage import models
+from tests.builders import traffic
+
+
+def test_a_saved_model_decides_as_it_did(model_path, tmp_path):
+    model = callroute.load_model(model_path)
+    callroute.save_model(model, tmp_path / "copy.model")
+    calls = traffic(50, seed=4)
+    assert callroute.route(calls, callroute.load_model(tmp_path / "copy.model")) == callroute.route(
+        calls, model
+    )
+    assert (tmp_path / "copy.model").read_bytes() == model_path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: b"", "is not a callroute model"),
+        (lambda data: b'{"id": "u1"}\n', "is not a callroute model"),
+        (lambda data: data[: len(data) // 2], "damaged or cut short"),
+        (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "damaged or cut short"),
+        (lambda data: data.replace(b"model 1\n", b"model 99\n", 1), "version 99, newer than"),
+        (lambda data: b"callroute model 1\n" + serial.digest(b"\x80") + b"\x80", "damaged: .*missing"),
+    ],
+)
+def test_a_bad_file_is_refused_by_name(model_path, tmp_path, spoil, cause):
+    (tmp_path / "bad.model").write_bytes(spoil(model_path.read_bytes()))
+    with pytest.raises(ModelError, match=rf"bad\.model.*{cause}"):
+        callroute.load_model(tmp_path / "bad.model")
+
+
+def test_a_failed_write_leaves_the_old_model_and_no_litter(model_path, tmp_path, monkeypatch):
+    path = tmp_path / "live.model"
+    path.write_bytes(b"the old one")
+    model = callroute.load_model(model_path)
+    monkeypatch.setattr(models.serial, "digest", lambda body: "not bytes")
+    with pytest.raises(TypeError):
+        callroute.save_model(model, path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"the old one"]
