@@ -128,6 +128,17 @@ def test_a_stalled_frames_partition_costs_its_limit_once_and_then_the_deadline()
     assert partition.ids("timed_out") == ["a", "b"]
 
 
+def test_a_partition_that_answers_but_waits_its_turn_in_the_fetches_is_not_stalled():
+    partition = Partition()
+    partition.write(UTTERANCES, "a")
+    partition.write(FRAMES, "a")
+    for _ in range(20):
+        partition.step(frames=0, seconds=1)
+        partition.join.frames.advance(0, 1, answering=True)
+    partition.step()
+    assert (partition.joined, partition.ids("timed_out")) == (["a"], [])
+
+
 def test_orphan_frames_are_dropped_after_their_patience():
     partition = Partition()
     partition.write(FRAMES, "orphan")

@@ -23,7 +23,7 @@ from callroute.serving.metrics import Metrics
 from callroute.serving.reloading import LiveRouter
 from callroute.stream.topics import unequal_partitions
 from callroute.stream.worker import deciding
-from callroute.stream.worker.intake import FETCH_RECORDS, Batch, Intake, Turn
+from callroute.stream.worker.intake import FETCH_BYTES, FETCH_RECORDS, Batch, Intake, Turn
 from callroute.stream.worker.overrides import App, Fetch
 from callroute.stream.worker.sending import Outgoing, Sender
 from callroute.stream.worker.settings import WorkerSettings
@@ -114,6 +114,7 @@ class Agents:
         if others or not batch.turns:
             await self._settle()
             await self._sender.send(others)
+        batch.turns.clear()
         self._in_flight = batch
 
     async def _settle(self) -> None:
@@ -203,6 +204,7 @@ def _consumer_options(settings: WorkerSettings) -> dict[str, Any]:
         "heartbeat_interval_ms": 500,
         "rebalance_timeout_ms": 20_000,
         "metadata_max_age_ms": 10_000,
+        "fetch_max_bytes": FETCH_BYTES,
         "max_poll_records": FETCH_RECORDS,
         # A partition that is resumed is not fetched until the fetch before has come back.
         "fetch_max_wait_ms": 50,

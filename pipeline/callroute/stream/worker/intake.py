@@ -21,7 +21,8 @@ from callroute.stream.worker.sending import RECORD_BYTES, Outgoing, partition_fo
 from callroute.stream.worker.settings import WorkerSettings
 from callroute.stream.worker.side import Held, Side
 
-FETCH_RECORDS = 2_000
+FETCH_RECORDS = 1_000
+FETCH_BYTES = 3_000_000
 # After late frames were seen to move between partitions, more are expected for this long.
 TRANSIT_SECONDS = 1.0
 LATE_SECONDS = 0.1
@@ -106,12 +107,14 @@ class Intake:
         for partition, (position, end) in fetch.progress.items():
             batch.offsets[partition] = position
             if self._joins:
-                self.sides[partition].advance(position, end)
+                self.sides[partition].advance(
+                    position, end, self._wall - fetch.answered_at[partition] < ANSWER_SECONDS
+                )
         self._busy = [join for join in self._joins.values() if join.utterances.size or join.frames.size]
         if self._busy:
             # After a full fetch, a partition that has not moved may only be waiting its turn.
             full = sum(map(len, fetch.records.values())) >= FETCH_RECORDS
-            answering = not full and self._wall - fetch.answered_at < ANSWER_SECONDS
+            answering = not full and self._wall - max(fetch.answered_at.values()) < ANSWER_SECONDS
             self._expire(min(self._now - before, ANSWER_SECONDS) if answering else 0.0, released)
         self._collect(released, batch)
         return batch

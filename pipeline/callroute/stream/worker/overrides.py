@@ -28,12 +28,16 @@ _FAUSTS_LOG = logging.getLogger("faust")
 
 @dataclass(frozen=True, repr=False)
 class Fetch:
-    """One event: all that a poll returned. `progress` is each partition's position and end, where known."""
+    """One event: all that a poll returned.
+
+    `progress` is each partition's position and end, where known, and `answered_at` the Unix time of its
+    leader's last answer.
+    """
 
     epoch: int
     records: Mapping[TopicPartition, list[ConsumerRecord]]
     progress: Mapping[TopicPartition, tuple[int, int | None]]
-    answered_at: float
+    answered_at: Mapping[TopicPartition, float]
 
 
 class _SameLoop(driver.AIOKafkaConsumerThread):
@@ -129,7 +133,7 @@ class Consumer(driver.Consumer):
         progress = {
             tp: (state.position, state.lso) for tp, state in states.items() if state.has_valid_position
         }
-        answered_at = max(state.timestamp or 0 for state in states.values()) / 1000
+        answered_at = {tp: (state.timestamp or 0) / 1000 for tp, state in states.items()}
         fetch: Any = Fetch(self.epoch, records, progress, answered_at)
         topic, partition = next(iter(states))
         generation = self.app.consumer_generation_id

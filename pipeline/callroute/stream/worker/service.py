@@ -150,5 +150,5 @@ def _in_touch(agents: Agents) -> bool:
         return False
     if agents.intake.idle:
         return agents.app.consumer.has_coordinator
-    answered_at = agents.last_fetch.answered_at if agents.last_fetch else 0.0
+    answered_at = max(agents.last_fetch.answered_at.values()) if agents.last_fetch else 0.0
     return time.time() - max(answered_at, agents.sent_at) < QUIET_SECONDS

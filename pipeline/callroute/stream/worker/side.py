@@ -75,11 +75,13 @@ class Side:
     def first_unfinished(self) -> int | None:
         return min(held.offset for held in self.heads()) if self.size else self.position
 
-    def advance(self, position: int, end: int | None) -> None:
+    def advance(self, position: int, end: int | None, answering: bool = False) -> None:
         if position != self.position:
             self.position, self.silence = position, 0.0
             self._reach_end()
         self.behind = end is None or position < end
+        if answering and self.behind:
+            self.silence = 0.0  # It only waits for its turn in a fetch.
 
     def saw_end(self, end: int, asked_at: float) -> None:
         # An end that is kept moving would never be reached.
