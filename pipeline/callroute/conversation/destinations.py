@@ -112,7 +112,8 @@ class Destinations:
         renumbered = np.array([numbers[self.place[name]] for name in names])
         truth = np.where(held_out.truth == OUT_OF_SCOPE, OUT_OF_SCOPE, renumbered[held_out.truth])
         proven = {self.place[name] for name in set(names) - set(held_out.unproven)}
-        return HeldOut(list(numbers), routes, probabilities, truth, [p for p in numbers if p not in proven])
+        unproven = [place for place in numbers if place not in proven]
+        return HeldOut(list(numbers), routes, probabilities, truth, unproven, held_out.simulated)
 
     def _strictest(self, rates: Mapping[str, float]) -> dict[str, float]:
         loosest_first = sorted(rates.items(), key=lambda pair: -pair[1])

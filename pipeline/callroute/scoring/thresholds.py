@@ -13,6 +13,8 @@ from callroute.settings import DEFAULT_MISROUTE_RATE
 # A rate counts as kept when so few errors would turn up at most this often by luck, were it not.
 LUCK = 0.1
 LOWEST_THRESHOLD = 0.5
+# A real recogniser misleads more than made-up errors do, so on those only this share of a rate is spent.
+SIMULATED_SHARE = 0.5
 OUT_OF_SCOPE = -1
 
 
@@ -44,6 +46,7 @@ class HeldOut(Struct):
     probabilities: np.ndarray  # (routings, ranks)
     truth: np.ndarray  # (routings,), or OUT_OF_SCOPE
     unproven: list[str]  # routes with too little traffic here to be accepted
+    simulated: bool = False  # these are typed examples with made-up errors
 
     @property
     def error(self) -> float:
@@ -63,22 +66,22 @@ def thresholds_for(held_out: HeldOut, rates: Rates) -> Thresholds:
     names, chosen, confidences = held_out.names, held_out.routes[:, 0], held_out.probabilities[:, 0]
     right = chosen == held_out.truth
     proven = ~np.isin(chosen, [names.index(route) for route in held_out.unproven])
-    warnings = []
-    general = _threshold(confidences[proven], right[proven], rates.misroute)
+    warnings, share = [], SIMULATED_SHARE if held_out.simulated else 1.0
+    general = _threshold(confidences[proven], right[proven], share * rates.misroute)
     if general == math.inf:
-        warnings.append(_unsupported("Calls", rates.misroute, right[proven]))
+        warnings.append(_unsupported("Calls", rates.misroute, share, right[proven]))
     accept = dict.fromkeys(names, general)
     for route, rate in rates.routes.items():
         own = chosen == names.index(route)
-        threshold = _threshold(confidences[own], right[own], rate)
+        threshold = _threshold(confidences[own], right[own], share * rate)
         if threshold == math.inf:
-            warnings.append(_unsupported(f"Calls to {route}", rate, right[own]))
+            warnings.append(_unsupported(f"Calls to {route}", rate, share, right[own]))
         accept[route] = max(general, threshold)
     accept |= dict.fromkeys(held_out.unproven, math.inf)
     accepted = confidences >= np.array(list(accept.values()))[chosen]
     guards = {}
     for route, rate in rates.misses.items():
-        guards[route], warning = _guard(held_out, route, rate, accepted & ~right)
+        guards[route], warning = _guard(held_out, route, rate, share, accepted & ~right)
         warnings += [warning] if warning else []
     return Thresholds(accept, guards, warnings)
 
@@ -115,14 +118,14 @@ def _threshold(confidences: Array, right: Array, rate: float) -> float:
     return float(levels[_kept(wrong, seen, rate) & (levels >= LOWEST_THRESHOLD)].min(initial=math.inf))
 
 
-def _guard(held_out: HeldOut, route: str, rate: float, misrouted: Array) -> tuple[float, str | None]:
-    number = held_out.names.index(route)
+def _guard(held_out: HeldOut, route: str, asked: float, share: float, misrouted: Array) -> tuple[float, str | None]:
+    number, rate = held_out.names.index(route), share * asked
     own = held_out.truth == number
     count = int(own.sum())
     if count < labels_needed(rate):
         # Markov's inequality keeps the rate if the probabilities are true, which is all there is to go on.
         return rate * max(count, 1) / max(len(own), 1), (
-            f"A miss rate of {_percent(rate)} for {route} needs at least {labels_needed(rate):,} of its "
+            f"A miss rate of {_percent(asked)} for {route} needs at least {labels_needed(rate):,} of its "
             f"calls, and there are {count:,}. Until then a call with any hint of it is confirmed."
         )
     routes, probabilities = held_out.routes[own & misrouted], held_out.probabilities[own & misrouted]
@@ -131,10 +134,10 @@ def _guard(held_out: HeldOut, route: str, rate: float, misrouted: Array) -> tupl
     return (float(hints[allowed]) if allowed < len(hints) else math.inf), None
 
 
-def _unsupported(calls: str, rate: float, right: Array) -> str:
+def _unsupported(calls: str, rate: float, share: float, right: Array) -> str:
     return (
         f"{calls} are confirmed and never accepted: a misroute rate of {_percent(rate)} needs at least "
-        f"{labels_needed(rate):,} labelled calls routed confidently without a mistake, and more with any. "
+        f"{labels_needed(share * rate):,} labelled calls routed confidently without a mistake, and more with any. "
         f"There are {len(right):,} in all, with {int((~right).sum()):,} mistakes."
     )
 
