@@ -118,7 +118,9 @@ def _threshold(confidences: Array, right: Array, rate: float) -> float:
     return float(levels[_kept(wrong, seen, rate) & (levels >= LOWEST_THRESHOLD)].min(initial=math.inf))
 
 
-def _guard(held_out: HeldOut, route: str, asked: float, share: float, misrouted: Array) -> tuple[float, str | None]:
+def _guard(
+    held_out: HeldOut, route: str, asked: float, share: float, misrouted: Array
+) -> tuple[float, str | None]:
     number, rate = held_out.names.index(route), share * asked
     own = held_out.truth == number
     count = int(own.sum())

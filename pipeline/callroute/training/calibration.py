@@ -1,7 +1,9 @@
 """Fits a model's calibration on routings that were made out of fold."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -12,15 +14,19 @@ from callroute.scoring.confidence import features
 from callroute.scoring.confidence.calibration import Calibration, size_classes
 from callroute.scoring.confidence.piecewise import Piecewise
 from callroute.scoring.kernel import Array
+from callroute.scoring.network import Network
 from callroute.scoring.scorer import Reading, Scorer
 from callroute.training.corpus import Corpus
-from callroute.training.network import fit_logistic
+from callroute.training.network import fit_logistic, fit_network
 from callroute.training.piecewise import fit_piecewise
 
 FEWEST_OF_A_SOURCE = 300
 # The shares of right routings, and of sure and right ones, that are held back to keep out strangers.
 UNFAMILIAR_SHARE, SLIGHT_SHARE = 0.01, 0.015
+# Few or uniform examples all resemble each other, and must not make a stranger of every paraphrase.
+_FAMILIAR, _CORROBORATED = 0.2, 0.1
 _SURE_ODDS = 1.0
+_ROUTINGS_FOR_A_NETWORK = 5_000
 _ROUTE_SPREAD = 0.3  # how far routes' log odds are expected to differ
 
 
@@ -56,7 +62,7 @@ def calibrate(trials: list[Trial], thinned: list[Trial]) -> Calibration:
     """`thinned` holds the same utterances with parts of their evidence taken away."""
     everything, whole = trials + thinned, slice(sum(len(trial.corpus) for trial in trials))
     values, right, best = _values(everything), _rights(everything), _bests(everything)
-    network = fit_logistic(values, right, weight=whole.stop / len(right))
+    network = _fit_confidence(values, right, _halves(trials, thinned), weight=whole.stop / len(right))
     odds = network.log_odds(values)
     offsets = _route_offsets(odds[whole], right[whole], best[whole], len(trials[0].corpus.routes))
     odds += offsets[best]
@@ -69,9 +75,36 @@ def calibrate(trials: list[Trial], thinned: list[Trial]) -> Calibration:
         _by_source(odds[whole], right[whole], sources),
         _rival_power(trials),
         _piecewise(trials),
-        _low_end(values[whole][right[whole], features.FAMILIARITY], UNFAMILIAR_SHARE),
-        np.array([_low_end(corroboration[sure & (sizes == size)], SLIGHT_SHARE) for size in range(3)]),
+        _low_end(values[whole][right[whole], features.FAMILIARITY], UNFAMILIAR_SHARE, _FAMILIAR),
+        np.array(
+            [
+                _low_end(corroboration[sure & (sizes == size)], SLIGHT_SHARE, _CORROBORATED)
+                for size in range(3)
+            ]
+        ),
     )
+
+
+def _halves(trials: list[Trial], thinned: list[Trial]) -> Array:
+    """Flags the routings of every other fold. `thinned` has the same number of copies of each, in turn."""
+    folds = [*range(len(trials)), *np.repeat(range(len(trials)), len(thinned) // len(trials))]
+    return np.repeat(folds, [len(trial.corpus) for trial in trials + thinned]) % 2 == 1
+
+
+def _fit_confidence(values: Array, right: Array, half: Array, weight: float) -> Network:
+    """Logistic regression; or, given plenty of routings, a hidden layer if that does better across halves."""
+    fits = [partial(fit_logistic, weight=weight), partial(fit_network, hidden=(24,), epochs=12, decay=0.05)]
+    if weight * len(right) < _ROUTINGS_FOR_A_NETWORK or not half.any():
+        return fits[0](values, right)
+
+    def loss(fit: Callable[[Array, Array], Network]) -> float:
+        signs = np.where(right, -1, 1)
+        return sum(
+            np.logaddexp(0, signs[~seen] * fit(values[seen], right[seen]).log_odds(values[~seen])).sum()
+            for seen in (half, ~half)
+        )
+
+    return min(fits, key=loss)(values, right)
 
 
 def _values(trials: list[Trial]) -> Array:
@@ -82,8 +115,8 @@ def _bests(trials: list[Trial]) -> Array:
     return np.concatenate([trial.reading.best for trial in trials])
 
 
-def _low_end(values: Array, share: float) -> float:
-    return float(np.quantile(values, share)) if len(values) else 0.0
+def _low_end(values: Array, share: float, highest: float) -> float:
+    return min(float(np.quantile(values, share)), highest) if len(values) else 0.0
 
 
 def _route_offsets(odds: Array, right: Array, best: Array, routes: int) -> Array:

@@ -11,6 +11,7 @@ from callroute.scoring.kernel import Array
 from callroute.training.corpus import Corpus
 
 FOLDS = 5
+_MOST_TURNS = 100
 # Callers really do repeat short sentences and stock phrases, so a model will have seen those in use too.
 _SHORT_WORDS = 3
 _STOCK_SHARE, _STOCK_COUNT = 0.005, 20
@@ -18,10 +19,9 @@ _STOCK_SHARE, _STOCK_COUNT = 0.005, 20
 
 def folds_of(corpus: Corpus, count: int = FOLDS) -> Array:
     """Each utterance's fold. A call's turns and a sentence's repeats stay together; routes are spread."""
-    calls = [utterance.call_id for utterance in corpus.utterances]
-    sentences = _telling_repeats(corpus)
+    calls, sentences = _calls(corpus), _telling_repeats(corpus)
     # Calls and sentences can chain into one group too large for a fold, and then one link has to go.
-    for links in ([calls, sentences], [sentences], []):
+    for links in ([calls, sentences], [calls], [sentences], []):
         groups = _groups(links, len(corpus))
         if np.bincount(groups).max() <= len(corpus) / count:
             break
@@ -30,6 +30,16 @@ def folds_of(corpus: Corpus, count: int = FOLDS) -> Array:
     folds = np.empty(len(first), int)
     folds[order] = np.arange(len(first)) % count
     return folds[groups]
+
+
+def _calls(corpus: Corpus) -> list[str | None]:
+    """Without a `call_id`, an id such as `c17:0` names the call, unless it has more turns than any call."""
+    stems = [utterance.id.rpartition(":")[0] for utterance in corpus.utterances]
+    turns = Counter(stems)
+    return [
+        utterance.call_id or (stem if stem and not typed and turns[stem] <= _MOST_TURNS else None)
+        for utterance, stem, typed in zip(corpus.utterances, stems, corpus.typed, strict=True)
+    ]
 
 
 def _telling_repeats(corpus: Corpus) -> list[str | None]:

@@ -8,6 +8,7 @@ from callroute.messages import Hypothesis, Utterance
 from callroute.training.corpus import Corpus
 
 _LIST_SIZES = (1, 1, 2, 3, 3, 5, None, None, None, None)
+_SCALES = (1, 1, 1, 1, 1, 1, 1, 0.01, 30, 1000)
 
 
 def thinned(corpus: Corpus, seed: str) -> Corpus:
@@ -22,7 +23,8 @@ def thinned(corpus: Corpus, seed: str) -> Corpus:
 
 def _thin(utterance: Utterance, hypotheses: list[Hypothesis], rng: random.Random) -> Utterance:
     scored, kept = rng.random() < 0.6, hypotheses[: rng.choice(_LIST_SIZES)]
-    nbest = [Hypothesis(hypothesis.text, hypothesis.score if scored else None) for hypothesis in kept]
+    scale = rng.choice(_SCALES)
+    nbest = [Hypothesis(h.text, scale * h.score if scored and h.score is not None else None) for h in kept]
     words, kind = kept[0].words or [], rng.random()
     if kind < 0.45:
         nbest[0].words = words

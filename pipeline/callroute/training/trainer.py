@@ -127,4 +127,11 @@ def _held_out(trials: list[Trial], calibration: Calibration, judged: Corpus, not
             f"Only confirmed, never accepted, until training has {PROOF_OF_A_ROUTE} calls for each: "
             f"{listed(unproven)}."
         )
-    return HeldOut(judged.routes, routes.astype(np.int32), probabilities, truth.astype(np.int32), unproven)
+    return HeldOut(
+        judged.routes,
+        routes.astype(np.int32),
+        probabilities,
+        truth.astype(np.int32),
+        unproven,
+        bool(judged.typed.any()),
+    )
