@@ -3,7 +3,7 @@
 Times are seconds from the start of the utterance. A missing value is unknown, never 0 or 1.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
@@ -17,6 +17,7 @@ CountPerFrame = Annotated[list[Annotated[int, Meta(ge=0, le=2**31)] | float], Me
 
 Action = Literal["accept", "confirm", "reject"]
 Reason = Literal["no_input", "out_of_scope", "ambiguous", "low_confidence", "invalid", "expired", "handoff"]
+Reporter = Literal["caller", "agent", "analyst"]  # least trusted first
 
 NO_PAYLOAD = Raw()
 
@@ -155,4 +156,9 @@ class Outcome(Struct, gc=False):
 
     id: Id
     route: Name | None
-    by: Literal["caller", "agent", "analyst"]
+    by: Reporter
+
+    @property
+    def authority(self) -> int:
+        """Of two outcomes of one utterance, that with the higher authority counts."""
+        return get_args(Reporter).index(self.by) + 1

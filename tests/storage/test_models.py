@@ -1,10 +1,16 @@
+from pathlib import Path
+
+import msgspec
 import pytest
 
 import callroute
+from callroute import Decision, Utterance
 from callroute.errors import ModelError
 from callroute.scoring import serial
 from callroute.storage import models
 from tests.builders import traffic
+
+FIXTURES = Path(__file__).with_name("fixtures")
 
 
 def test_a_saved_model_decides_as_it_did(model_path, tmp_path):
@@ -42,3 +48,20 @@ def test_a_failed_write_leaves_the_old_model_and_no_litter(model_path, tmp_path,
     with pytest.raises(TypeError):
         callroute.save_model(model, path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"the old one"]
+
+
+@pytest.mark.parametrize("method", ["paper", "fast"])
+def test_a_model_of_format_version_1_still_opens_and_decides_as_it_did(method):
+    model = callroute.load_model(FIXTURES / f"{method}-v1.model")
+    cases = msgspec.json.decode(
+        (FIXTURES / f"{method}-v1.json").read_bytes(), type=list[tuple[Utterance, Decision]]
+    )
+
+    def numbers(decision):
+        return [decision.confidence, decision.features.mean, *(word.confidence for word in decision.words)]
+
+    assert len(cases) == 5
+    for utterance, then in cases:
+        (now,) = callroute.route([utterance], model)
+        assert (now.model, now.route, now.action) == (then.model, then.route, then.action)
+        assert numbers(now) == pytest.approx(numbers(then), abs=1e-3)

@@ -139,8 +139,8 @@ def _guard(
 def _unsupported(calls: str, rate: float, share: float, right: Array) -> str:
     return (
         f"{calls} are confirmed and never accepted: a misroute rate of {_percent(rate)} needs at least "
-        f"{labels_needed(share * rate):,} labelled calls routed confidently without a mistake, and more with any. "
-        f"There are {len(right):,} in all, with {int((~right).sum()):,} mistakes."
+        f"{labels_needed(share * rate):,} labelled calls routed confidently without a mistake, and more "
+        f"with any. There are {len(right):,} in all, with {int((~right).sum()):,} mistakes."
     )
 
 
