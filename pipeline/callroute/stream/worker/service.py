@@ -17,10 +17,10 @@ from callroute.serving import probes
 from callroute.serving.metrics import Metrics
 from callroute.serving.reloading import LiveRouter
 from callroute.stream import connections, permissions
+from callroute.stream.cards import publish_cards
 from callroute.stream.cluster import Cluster
 from callroute.stream.topics import ensure_topics
 from callroute.stream.worker.agents import Agents
-from callroute.stream.worker.cards import publish_cards
 from callroute.stream.worker.sending import Sender
 from callroute.stream.worker.settings import WorkerSettings
 from callroute.stream.worker.shadow import shadowing

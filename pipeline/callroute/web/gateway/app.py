@@ -20,8 +20,8 @@ from callroute.serving.metrics import Metrics
 from callroute.serving.reloading import LiveRouter
 from callroute.settings import RouterSettings
 from callroute.stream import headers
+from callroute.stream.cards import publish_cards
 from callroute.stream.cluster import Cluster
-from callroute.stream.worker.cards import publish_cards
 from callroute.web import server
 from callroute.web.gateway import answers, openapi, reading
 from callroute.web.gateway.batching import Batcher
