@@ -1,4 +1,6 @@
+import asyncio
 import shutil
+import socket
 import subprocess
 
 import click
@@ -131,6 +133,21 @@ def test_tls(tmp_path):
         serving(tls_cert=cert),
     ):
         pass
+
+
+def test_a_write_to_a_closed_connection_does_not_raise():
+    """aiokafka writes so when a broker restarts, and its tasks survive only a connection error."""
+
+    async def write_after_closing():
+        ours, theirs = socket.socketpair()
+        with theirs:
+            _, writer = await asyncio.open_connection(sock=ours)
+            writer.close()
+            await writer.wait_closed()
+            writer.write(b"late")
+            assert theirs.recv(4) == b""
+
+    server.run(write_after_closing())
 
 
 def test_a_port_in_use_is_named(local):

@@ -53,7 +53,10 @@ async def serve(app: web.Application, settings: ServerSettings, **options: Any) 
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
-    """Run `main` on uvloop until it ends. SIGINT and SIGTERM cancel it, so that it cleans up."""
+    """Run `main` until it ends. SIGINT and SIGTERM cancel it, so that it cleans up.
+
+    Not on uvloop: writing to a connection that has just closed raises there, and ends aiokafka's tasks.
+    """
 
     async def until_signalled() -> None:
         task = asyncio.create_task(main)
@@ -63,12 +66,7 @@ def run(main: Coroutine[Any, Any, None]) -> None:
         with suppress(asyncio.CancelledError):
             await task
 
-    if sys.platform == "win32":
-        asyncio.run(until_signalled())
-    else:
-        import uvloop
-
-        uvloop.run(until_signalled())
+    asyncio.run(until_signalled())
 
 
 def _guard(settings: ServerSettings) -> Middleware:
