@@ -44,7 +44,6 @@ _KINDS = {
     Outcome: Kind.OUTCOME,
 }
 _REPLAYED, _LIVE = 0, 1
-_AUTHORITY = {"caller": 1, "agent": 2, "analyst": 3}
 
 _TABLE = "CREATE TABLE entry (kind, id, rank, time, position, PRIMARY KEY (id, kind)) WITHOUT ROWID"
 # Among equals the first message counts, but the last outcome: it is a correction.
@@ -202,7 +201,7 @@ class Writer:
         replayed: bool = False,
     ) -> None:
         """Append a message that arrived at this Unix time. A live one counts before a replayed one."""
-        rank = _AUTHORITY[message.by] if isinstance(message, Outcome) else _REPLAYED if replayed else _LIVE
+        rank = message.authority if isinstance(message, Outcome) else _REPLAYED if replayed else _LIVE
         kind = _KINDS[type(message)]
         self._file.write(recording_file.pack(kind, message.id, rank, milliseconds, codec.encode(message)))
 

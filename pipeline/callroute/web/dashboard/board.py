@@ -47,7 +47,6 @@ PARTS = 1_000_000  # probabilities are summed in millionths, so that expiry leav
 BINS_PER_DOUBLING = 8
 
 _NOTHING_MEASURED = Features()
-_AUTHORITIES = ("caller", "agent", "analyst")
 
 
 class _Call(Struct, gc=False):
@@ -135,7 +134,7 @@ class Board:
         """An outcome may come before its decision. It replaces an earlier one of no higher authority."""
         self.outcomes_read += 1
         route = outcome.route and sys.intern(outcome.route)
-        report = _Report(time, route, _AUTHORITIES.index(outcome.by))
+        report = _Report(time, route, outcome.authority)
         if earlier := self._reports.get(outcome.id):
             if earlier.authority > report.authority:
                 return
