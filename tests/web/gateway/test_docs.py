@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from callroute.serving.probes import listening
+from callroute.settings import RouterSettings
 from tests.gateways import flat, on_thread, running_gateway
 
 PAGE = (Path(__file__).parents[3] / "docs" / "gateway.md").read_text()
@@ -36,7 +37,7 @@ def test_the_page_lists_the_keys_of_a_flat_answer(gateway):
     assert set(keys) == flat(gateway.post(data={"text": ""})).keys()
 
 
-def test_twilio(model_path, monkeypatch):
+def test_twilio(model_path, monkeypatch, tmp_path):
     signer = pytest.importorskip("twilio.request_validator").RequestValidator("secret")
     monkeypatch.setenv("TWILIO_AUTH_TOKEN", "secret")
     monkeypatch.setenv("PUBLIC_URL", "https://ivr.example.org")
@@ -47,13 +48,15 @@ def test_twilio(model_path, monkeypatch):
         signature = signer.compute_signature("https://ivr.example.org/heard", fields)
         return webhook.post("/heard", data=fields, headers={"X-Twilio-Signature": signature}).text
 
+    policy = tmp_path / "policy.yaml"
+    policy.write_text("default_destination: general\nroutes:\n  lost_card:\n    destination: cards\n")
     [code] = examples("python", "")
     exec(code, example)
     with on_thread(listening(example["app"], "127.0.0.1", 0)) as webhook:
-        with running_gateway(model_path) as http:
+        with running_gateway(RouterSettings(model_path, policy)) as http:
             example["GATEWAY"] = http.url + example["GATEWAY"]
             assert 'actionOnEmptyResult="true"' in webhook.post("/call").text
-            assert "<Enqueue>lost_card</Enqueue>" in say("My card has been stolen.")
+            assert "<Enqueue>cards</Enqueue>" in say("My card has been stolen.")
             assert "<Enqueue>general</Enqueue>" in say("")
             assert webhook.post("/heard", data={"SpeechResult": "hello"}).status_code == 403
         assert "<Enqueue>general</Enqueue>" in say("My card has been stolen.")
