@@ -13,6 +13,7 @@ from msgspec.structs import replace
 import callroute
 from benchmarks import corpora
 from benchmarks.callers import Caller, Speech, ask_again, asking_router, converse
+from benchmarks.tables import print_head, print_row
 from callroute.conversation.context import Context
 from callroute.conversation.phrasebook import english
 from callroute.conversation.policy_file import PolicyFile, RoutePolicy, Rule, entries_of
@@ -39,8 +40,9 @@ def calls(model, requests, answers, seeds):
             converse, three, Caller(says_no=False, new_words=False)
         ),
     }
-    print("| Questions | A caller who is not offered their route | Right | Wrong | Handed off | Turns |")
-    print("|---|---|---|---|---|---|")
+    print_head(
+        "Questions", "A caller who is not offered their route", "Right", "Wrong", "Handed off", "Turns"
+    )
     for (questions, caller), play in players.items():
         tally = Counter()
         for seed in range(seeds):
@@ -49,22 +51,22 @@ def calls(model, requests, answers, seeds):
                 route, turns = play(request, speech)
                 tally.update({"turns": turns, route and route == request.route: 1})
         count = seeds * len(requests)
-        shares = " | ".join(f"{tally[end] / count:.1%}" for end in (True, False, None))
-        print(f"| {questions} | {caller} | {shares} | {tally['turns'] / count:.2f} |", flush=True)
+        shares = (f"{tally[end] / count:.1%}" for end in (True, False, None))
+        print_row(questions, caller, *shares, f"{tally['turns'] / count:.2f}")
 
 
 def answers(turns):
     """No model takes part: the question is whether the words are heard as a yes or a no."""
     listener = Listener(english().replies, entries_of(["offered"], {}))
     question = Context(1, options=["offered"], spoken=1)
-    print("| The caller said | Turns | Heard from | As yes | As no | As neither |\n|---|---|---|---|---|---|")
+    print_head("The caller said", "Turns", "Heard from", "As yes", "As no", "As neither")
     for label in ("affirm", "negate"):
         said = [turn for turn in turns if turn.route == label]
         for source, depth in (("the top hypothesis", 1), ("the whole list", None)):
             kinds = Counter(listener.hear(turn.nbest[:depth], question).stance.kind for turn in said)
             yes, no = kinds["agree"] + kinds["pick"], kinds["decline"]
-            counts = " | ".join(f"{n} ({n / len(said):.1%})" for n in (yes, no, len(said) - yes - no))
-            print(f"| `{label}` | {len(said)} | {source} | {counts} |")
+            counts = (f"{n} ({n / len(said):.1%})" for n in (yes, no, len(said) - yes - no))
+            print_row(f"`{label}`", len(said), source, *counts)
 
 
 class FirstTurnsOnly(Router):
@@ -92,10 +94,10 @@ def cost(model, requests, rounds):
     }
     lone = [Utterance(u.id, [Hypothesis(h.text) for h in u.nbest[:1]]) for u in requests]
     columns = [_least_microseconds(routers, utterances, rounds) for utterances in (lone, requests)]
-    print("| CPU time of a first turn | A lone hypothesis | The whole list |\n|---|---|---|")
+    print_head("CPU time of a first turn", "A lone hypothesis", "The whole list")
     for name in routers:
         cells = (f"{c[name]:.1f} µs ({c[name] / next(iter(c.values())) - 1:+.1%})" for c in columns)
-        print(f"| {name} | {' | '.join(cells)} |")
+        print_row(name, *cells)
 
 
 def _least_microseconds(routers, utterances, rounds, batch=128):

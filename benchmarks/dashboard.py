@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks import corpora
+from benchmarks.tables import print_head, print_row
 from callroute.stream.local_broker import LocalBroker
 from callroute.stream.replay import replay
 from tests import kafka
@@ -49,8 +50,8 @@ def beside_the_worker(cluster, url, model, utterances, passes):
         with ThreadPoolExecutor(1) as thread:
             thread.submit(asyncio.run, replay(cluster, utterances, passes=passes))
             await_calls(url, count := passes * len(utterances))
-        print(f"| Worker, utterances per CPU-second | {count / (worker.metric(CPU) - before[0]):,.0f} |")
-        print(f"| Dashboard, on the same traffic | {count / (metric(url, CPU) - before[1]):,.0f} |")
+        print_row("Worker, utterances per CPU-second", f"{count / (worker.metric(CPU) - before[0]):,.0f}")
+        print_row("Dashboard, on the same traffic", f"{count / (metric(url, CPU) - before[1]):,.0f}")
     return count
 
 
@@ -65,8 +66,8 @@ def flood(cluster, url, decisions, counted, count):
         while chunk := list(islice(part, CHUNK)):
             kafka.publish(cluster, cluster.topics.decisions, *chunk)
         await_calls(url, counted := counted + half)
-        print(f"| Dashboard memory after {counted:,} decisions | {metric(url, MEMORY) / 1e6:,.0f} MB |")
-    print(f"| Dashboard, ever-new decisions per CPU-second | {count / (metric(url, CPU) - before):,.0f} |")
+        print_row(f"Dashboard memory after {counted:,} decisions", f"{metric(url, MEMORY) / 1e6:,.0f} MB")
+    print_row("Dashboard, ever-new decisions per CPU-second", f"{count / (metric(url, CPU) - before):,.0f}")
 
 
 def to_the_page(cluster, url, decision, count):
@@ -80,7 +81,7 @@ def to_the_page(cluster, url, decision, count):
             [sent] = thread.submit(kafka.publish, cluster, cluster.topics.decisions, marked).result()
             delays.append(page.evaluate(_SHOWN_AT, marked.route) - sent.timestamp / 1000)
     median = statistics.median(delays)
-    print(f"| From Kafka to the page, median and most | {median:.2f} s, {max(delays):.2f} s |")
+    print_row("From Kafka to the page, median and most", f"{median:.2f} s, {max(delays):.2f} s")
 
 
 @click.command(help=__doc__)
@@ -94,7 +95,7 @@ def main(method, passes, count, timings):
         cluster = kafka.fresh_cluster(broker.address)
         kafka.create_topics(cluster)
         with dashboard(cluster) as url:
-            print("| Measure | Result |\n|---|--:|")
+            print_head("Measure", "Result")
             counted = beside_the_worker(cluster, url, model, utterances, passes)
             decisions = list(kafka.read_decisions(cluster, len(utterances)).values())
             flood(cluster, url, decisions, counted, count)

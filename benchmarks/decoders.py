@@ -6,7 +6,6 @@ same line, which needs Flite and the `ctc` extra; its decodings are kept in the 
 
 import gzip
 import hashlib
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -18,6 +17,7 @@ from benchmarks.corpora import CACHE
 from benchmarks.sample import telephone
 from benchmarks.sample.make import hear
 from benchmarks.sample.script import Request, split_requests
+from benchmarks.tables import print_head, print_row
 from callroute import Utterance, codec
 from callroute.demo import sample
 from callroute.metrics.confidence import quality
@@ -73,32 +73,29 @@ def gain_interval(without: Confidences, with_frames: Confidences, right: np.ndar
     return np.percentile(gains, [2.5, 97.5])
 
 
-def table(
-    name: str, train: list[Utterance], calls: list[Utterance], methods: tuple[str, ...]
-) -> Iterator[str]:
+def report(name: str, train: list[Utterance], calls: list[Utterance], methods: tuple[str, ...]) -> None:
     tops = [normalise(call.nbest[0].text) if call.nbest else "" for call in calls]
     references = [call.reference for call in calls]
     right = right_words(tops, references)
     error = word_errors(tops, references).sum() / sum(len(reference.split()) for reference in references)
-    yield (
+    print(
         f"\n{name}: trained on {len(train):,} utterances, measured on {len(calls):,}, "
         f"with {error:.1%} word error. Of {len(right):,} decoded words, {1 - right.mean():.1%} are wrong.\n"
     )
-    yield "| Confidence | AUROC | NCE | Efficiency | Tagged wrongly | ECE | NCE gained from frames |"
-    yield "|---|---|---|---|---|---|---|"
+    print_head("Confidence", "AUROC", "NCE", "Efficiency", "Tagged wrongly", "ECE", "NCE gained from frames")
 
-    def row(label: str, confidences: Confidences, gain: str = "") -> str:
+    def row(label: str, confidences: Confidences, gain: str = "") -> None:
         q = quality(np.concatenate(confidences), right)
-        shares = " | ".join(f"{share:.1f}%" for share in (q.efficiency, q.ci_error, q.ece))
-        return f"| {label} | {q.auroc:.3f} | {q.nce:.3f} | {shares} | {gain} |"
+        shares = (f"{share:.1f}%" for share in (q.efficiency, q.ci_error, q.ece))
+        print_row(label, f"{q.auroc:.3f}", f"{q.nce:.3f}", *shares, gain)
 
     spoken = [call for call in calls if call.nbest]
-    yield row("The decoder's own", own_confidences(spoken))
+    row("The decoder's own", own_confidences(spoken))
     for method in methods:
         without, with_frames = (our_confidences(train, spoken, method, frames) for frames in (False, True))
         low, high = gain_interval(without, with_frames, right)
-        yield row(f"`{method}` without frames", without)
-        yield row(f"`{method}` with frames", with_frames, f"{low:+.3f} to {high:+.3f}")
+        row(f"`{method}` without frames", without)
+        row(f"`{method}` with frames", with_frames, f"{low:+.3f} to {high:+.3f}")
 
 
 @click.command(help=__doc__)
@@ -112,8 +109,7 @@ def main(decoders: tuple[str, ...], methods: tuple[str, ...], ctc_train: int, ct
             train, calls = map(ctc_decodings, map(short, split_requests(), (ctc_train, ctc_calls)))
         else:
             train, calls = list(callroute.read(sample.TRAIN)), list(callroute.read(sample.CALLS))
-        for line in table(name, train, calls, methods):
-            print(line, flush=True)
+        report(name, train, calls, methods)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 import callroute
 from benchmarks import corpora
+from benchmarks.tables import print_head, print_row
 from callroute.cards import Profile
 from callroute.evaluation.drift import DriftWatch
 from callroute.messages import Decision
@@ -102,12 +103,12 @@ def main() -> None:
     arguments = parser.parse_args()
     runs = [random.Random(seed) for seed in range(arguments.runs)]
 
-    print("| What changes | Runs with an alert | Calls until it, median | Most |\n|---|---|---|---|")
+    print_head("What changes", "Runs with an alert", "Calls until it, median", "Most")
     for experiments in (with_the_whole_model, with_routes_withheld):
         for name, results in experiments(arguments.method, runs):
             found = [calls for calls in results if calls is not None]
-            delays = f"{statistics.median(found):,.0f} | {max(found):,}" if found else "|"
-            print(f"| {name} | {len(found)} of {len(results)} | {delays} |", flush=True)
+            delays = (f"{pick(found):,.0f}" if found else "" for pick in (statistics.median, max))
+            print_row(name, f"{len(found)} of {len(results)}", *delays)
 
 
 if __name__ == "__main__":

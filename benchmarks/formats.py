@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from benchmarks import corpora
+from benchmarks.tables import print_head, print_row
 from callroute import codec
 from callroute.recognisers import Reader
 from callroute.settings import RouterSettings
@@ -40,9 +41,12 @@ def compare(router, writer, utterances, folder, repeats):
     same = sum(a == b for a, b in zip(their_routes, our_routes, strict=True))
     slowdown = their_time / our_time
     return (
-        f"| {writer} | {same:,} of {count:,} | {their_size / count:,.0f} / {our_size / count:,.0f} "
-        f"| {1e6 * their_time / count:.0f} / {1e6 * our_time / count:.0f} "
-        f"| {slowdown:.2f} | {slowdown * our_size / their_size:.2f} |"
+        writer,
+        f"{same:,} of {count:,}",
+        f"{their_size / count:,.0f} / {our_size / count:,.0f}",
+        f"{1e6 * their_time / count:.0f} / {1e6 * our_time / count:.0f}",
+        f"{slowdown:.2f}",
+        f"{slowdown * our_size / their_size:.2f}",
     )
 
 
@@ -57,14 +61,12 @@ def main():
     # CTM has no line for a silent utterance.
     spoken = [each for each in corpora.read("banking77", "dev") if each.nbest and each.nbest[0].text]
     gc.freeze()
-    print("| Format | Same route | Bytes, theirs / ours | µs, theirs / ours | Ratio a turn | Ratio a byte |")
-    print("|---|---|---|---|---|---|")
+    print_head(
+        "Format", "Same route", "Bytes, theirs / ours", "µs, theirs / ours", "Ratio a turn", "Ratio a byte"
+    )
     with tempfile.TemporaryDirectory() as folder:
         for writer in WRITERS:
-            print(
-                compare(router, writer, spoken[: options.utterances], Path(folder), options.repeats),
-                flush=True,
-            )
+            print_row(*compare(router, writer, spoken[: options.utterances], Path(folder), options.repeats))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from typing import NamedTuple
 import click
 
 from benchmarks import corpora
+from benchmarks.tables import print_head, print_row
 from callroute import codec
 from callroute.messages import Hypothesis, Utterance
 
@@ -124,8 +125,9 @@ def main(corpus: str, method: str, seconds: int, connections: list[int]) -> None
     ):
         script, bodies = Path(folder, "post.lua"), Path(folder, "bodies.jsonl")
         script.write_text(WRK_SCRIPT)
-        print("| Traffic | Connections | Server | Requests/s | Per CPU-second | p50 ms | p99 ms | Ratio |")
-        print("|---|--:|---|--:|--:|--:|--:|--:|")
+        print_head(
+            "Traffic", "Connections", "Server", "Requests/s", "Per CPU-second", "p50 ms", "p99 ms", "Ratio"
+        )
         for kind, utterances in traffic(corpus).items():
             bodies.write_bytes(codec.encode_lines(utterances))
             for count in connections:
@@ -133,12 +135,10 @@ def main(corpus: str, method: str, seconds: int, connections: list[int]) -> None
                 for name, server in (("FastAPI + TF-IDF", peer), ("callroute", ours)):
                     load(server, script, bodies, count, 1)
                     result = results[server] = load(server, script, bodies, count, seconds)
-                    print(
-                        f"| {kind} | {count} | {name} | {result.per_second:,.0f} "
-                        f"| {result.per_cpu_second:,.0f} | {result.p50_ms:.2f} | {result.p99_ms:.2f} "
-                        f"| {result.per_second / results[peer].per_second:.1f}× |",
-                        flush=True,
-                    )
+                    rates = (f"{rate:,.0f}" for rate in (result.per_second, result.per_cpu_second))
+                    delays = (f"{delay:.2f}" for delay in (result.p50_ms, result.p99_ms))
+                    ratio = result.per_second / results[peer].per_second
+                    print_row(kind, count, name, *rates, *delays, f"{ratio:.1f}×")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ import psutil
 from msgspec.structs import replace
 
 from benchmarks import corpora
+from benchmarks.tables import print_head, print_row
 from callroute import codec
 from callroute.storage.recording import read_decisions
 from callroute.stream import connections, spans
@@ -80,9 +81,9 @@ def main():
         same = sum(recorded.get(decision.id) == codec.encode(decision) for decision in read_decisions(second))
         size = first.stat().st_size
 
-    print("| Command | Utterances per CPU-second | Peak memory |\n|---|---|---|")
+    print_head("Command", "Utterances per CPU-second", "Peak memory")
     for command, (seconds, megabytes) in costs.items():
-        print(f"| `{command}` | {count / seconds:,.0f} | {megabytes:.0f} MB |")
+        print_row(f"`{command}`", f"{count / seconds:,.0f}", f"{megabytes:.0f} MB")
     print(f"\n{same:,} of {count:,} decisions are the same.")
     print(f"The recording takes {size / count:,.0f} bytes an utterance.")
     if same != count:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 import callroute
 from benchmarks import corpora
+from benchmarks.tables import print_head, print_row
 from callroute.evaluation.review import review
 from callroute.messages import Utterance
 
@@ -49,11 +50,10 @@ def main() -> None:
     train, dev = corpora.read("banking77", "train"), corpora.read("banking77", "dev")
 
     def row(name: object, errors: list[float]) -> None:
-        print(f"| {name} | {' | '.join(f'{error:.2f}%' for error in errors)} |", flush=True)
+        print_row(name, *(f"{error:.2f}%" for error in errors))
 
     more = f"{arguments.more:,} more"
-    print(f"| Seed | {arguments.start:,} calls | {more} at random | {more} from `review` |")
-    print("| --- | ---: | ---: | ---: |")
+    print_head("Seed", f"{arguments.start:,} calls", f"{more} at random", f"{more} from `review`")
     results = []
     for seed in range(arguments.seeds):
         results.append(trial(train, dev, seed, arguments))

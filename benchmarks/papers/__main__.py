@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from benchmarks import corpora
 from benchmarks.papers import routing, verdicts, words
 from benchmarks.papers.study import Row, Study
+from benchmarks.tables import print_table
 
 Experiment = Callable[[Study], Iterable[Row]]
 
@@ -27,7 +28,7 @@ EXPERIMENTS: list[Experiment] = [
 TITLES = {"banking77": "Banking77 (synthesised speech)", "dstc2": "DSTC2"}
 
 
-def table(experiment: Experiment, studies: Mapping[str, Study]) -> str:
+def report(experiment: Experiment, studies: Mapping[str, Study]) -> None:
     """A column for the paper and for each corpus, where it has any figure."""
     found = {title: list(experiment(study)) for title, study in studies.items()}
     paper = {row.name: row.paper for rows in found.values() for row in rows}
@@ -35,12 +36,8 @@ def table(experiment: Experiment, studies: Mapping[str, Study]) -> str:
         title: {row.name: row.ours for row in rows} for title, rows in found.items()
     }
     columns = {title: column for title, column in columns.items() if any(column.values())}
-    lines = [
-        [experiment.__doc__, *columns],
-        ["---", *["---:"] * len(columns)],
-        *([name, *(column.get(name, "") for column in columns.values())] for name in paper),
-    ]
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+    rows = ([name, *(column.get(name, "") for column in columns.values())] for name in paper)
+    print_table([experiment.__doc__, *columns], rows)
 
 
 def main() -> None:
@@ -56,7 +53,7 @@ def main() -> None:
 
     studies = {TITLES[name]: Study(sample(name, "train"), sample(name, "dev")) for name in corpora.CORPORA}
     for name in arguments.only:
-        print(table(by_name[name], studies), flush=True)
+        report(by_name[name], studies)
 
 
 if __name__ == "__main__":

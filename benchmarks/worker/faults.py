@@ -17,7 +17,8 @@ from dataclasses import dataclass, field
 import click
 from msgspec.structs import asdict, replace
 
-from benchmarks.worker.load import ONE_THREAD, Load, print_table, send
+from benchmarks.tables import print_table
+from benchmarks.worker.load import ONE_THREAD, Load, send
 from callroute import codec
 from callroute.messages import Decision
 from callroute.settings import RouterSettings
@@ -189,7 +190,7 @@ def main(count, disturbances, restarts, partitioner, method, seed):
         "Unasked exits": account.exits,
         "Longest wait after a kill": f"{max(account.recoveries, default=0):.1f} s",
     }
-    print_table(figures.keys(), figures.values())
+    print_table(figures.keys(), [figures.values()])
     sys.exit(bool(account.lost or account.changed or account.exits))
 
 

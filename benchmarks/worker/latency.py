@@ -12,7 +12,8 @@ import click
 import numpy as np
 
 from benchmarks import corpora
-from benchmarks.worker.load import ONE_THREAD, PATIENCE, Load, peer, print_table
+from benchmarks.tables import print_table
+from benchmarks.worker.load import ONE_THREAD, PATIENCE, Load, peer
 from benchmarks.worker.throughput import CORPUS, our_rates
 from callroute.stream.local_broker import LocalBroker
 from tests.workers import Worker
@@ -83,8 +84,10 @@ def main(seconds, rate, method):
 
     print_table(
         ("Milliseconds", "First utterance", "Idle, median", f"At {rate:,.0f} a second, median", "p99"),
-        ("callroute worker", *(f"{figure:.1f}" for figure in ours)),
-        ("bare aiokafka relay", "", *(f"{figure:.1f}" for figure in relay[1:])),
+        [
+            ("callroute worker", *(f"{figure:.1f}" for figure in ours)),
+            ("bare aiokafka relay", "", *(f"{figure:.1f}" for figure in relay[1:])),
+        ],
     )
     print(f"Twice the relay's p99, plus 2 ms: {2 * relay[-1] + 2:.1f} ms")
 

@@ -133,10 +133,3 @@ def peer(load, *arguments):
     finally:
         process.kill()
         process.wait()
-
-
-def print_table(*rows):
-    heading, *body = rows
-    for row in (heading, ["---"] * len(heading), *body):
-        print("| " + " | ".join(map(str, row)) + " |")
-    print()

@@ -10,7 +10,8 @@ from pathlib import Path
 import click
 
 from benchmarks import corpora
-from benchmarks.worker.load import ONE_THREAD, Load, print_table, with_new_words
+from benchmarks.tables import print_table
+from benchmarks.worker.load import ONE_THREAD, Load, with_new_words
 from benchmarks.worker.throughput import CORPUS
 from callroute.stream.local_broker import LocalBroker
 from tests.workers import Worker
@@ -42,7 +43,7 @@ def main(count, method):
                     rows.append((f"after {load.published:,}", *megabytes(worker.process)))
             load.drain(10 * burst, worker.process)
             rows.append((f"after a backlog of {10 * burst:,}", *megabytes(worker.process)))
-    print_table(("Utterances", "Resident MB", "Peak MB"), *rows)
+    print_table(("Utterances", "Resident MB", "Peak MB"), rows)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from contextlib import ExitStack
 import click
 
 from benchmarks import corpora
-from benchmarks.worker.load import ONE_THREAD, Load, peer, print_table, top_hypotheses
+from benchmarks.tables import print_table
+from benchmarks.worker.load import ONE_THREAD, Load, peer, top_hypotheses
 from callroute.stream.local_broker import LocalBroker
 from tests.workers import Worker
 
@@ -61,14 +62,11 @@ def main(count, batches, method):
     ]
     print_table(
         ("Traffic", "What Quix Streams does", "callroute, per CPU-second", "Quix Streams", "Ratio"),
-        *(
-            (*names, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}")
-            for *names, ours, theirs in rows
-        ),
+        ((*names, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}") for *names, ours, theirs in rows),
     )
     print_table(
         ("Workers", "Utterances per CPU-second", "Utterances a second"),
-        *((workers, *(f"{rate:,.0f}" for rate in rates)) for workers, rates in ((1, one), (2, two))),
+        ((workers, *(f"{rate:,.0f}" for rate in rates)) for workers, rates in ((1, one), (2, two))),
     )
 
 
