@@ -36,6 +36,12 @@ def test_text_quotes_no_input_either():
     assert "count=2" in logged("text")
 
 
+def test_kafka_retries_are_said_once():
+    script = SCRIPT + 'for _ in range(100): logging.getLogger("aiokafka").error("Unable to connect")'
+    run = subprocess.run([sys.executable, "-c", script, "json", "my pin"], capture_output=True, text=True)
+    assert run.stderr.count("Unable to connect") == 1
+
+
 def test_a_file_name_that_is_not_utf8_is_still_logged():
     script = SCRIPT.replace("count=2", r"path='caf\udce9'")
     run = subprocess.run([sys.executable, "-c", script, "json", "my pin"], capture_output=True, text=True)

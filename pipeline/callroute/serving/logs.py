@@ -5,6 +5,7 @@ import logging
 import sys
 import traceback
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Literal
 
 import orjson
@@ -13,8 +14,12 @@ from structlog.typing import ExcInfo, Processor
 
 from callroute.errors import CallrouteError
 
+REPEAT_SECONDS = 10.0
+
 # They narrate every connection and rebalance.
 _TALKATIVE = ("aiohttp", "aiokafka", "asyncio", "faust", "mode", "numba")
+# aiokafka reports these as faults: a new cluster's first group, and every ordinary rebalance.
+_ROUTINE = ("GroupCoordinatorNotAvailableError", "NotCoordinatorForGroupError", "because it is rebalancing")
 
 
 @dataclass(frozen=True)
@@ -48,11 +53,31 @@ def configure(settings: LogSettings | None = None) -> None:
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(processor=_renderer(settings), foreign_pre_chain=stamps)
     )
+    handler.addFilter(_Retries())
     logging.basicConfig(handlers=[handler], level=level, force=True)
     logging.captureWarnings(True)
     # Their debug lines quote whole messages, and so callers' words.
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(max(level, logging.WARNING))
+    # It warns of every tick that a slow commit delays.
+    logging.getLogger("mode.timers").setLevel(logging.ERROR)
+
+
+class _Retries(logging.Filter):
+    """While a broker is away, each client says so ten times a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said_at: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not record.name.startswith("aiokafka"):
+            return True
+        place, text = (record.name, record.lineno), record.getMessage()
+        if record.created - self._said_at.get(place, -inf) < REPEAT_SECONDS:
+            return False
+        self._said_at[place] = record.created
+        return not any(routine in text for routine in _ROUTINE)
 
 
 def _renderer(settings: LogSettings) -> Processor:

@@ -1,6 +1,7 @@
 """Workers as an operator runs them: backlogs, swaps, shadows, processes, stops and refusals."""
 
 import asyncio
+import os
 import shutil
 import socket
 import time
@@ -200,8 +201,9 @@ def test_a_missing_model_or_broker_is_one_clear_message(model_path, tmp_path, fa
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         cluster = Cluster(f"127.0.0.1:{unheard.getsockname()[1]}")
-        with Worker(
-            cluster, tmp_path / "absent.model" if fault == "model" else model_path, ready=False
-        ) as worker:
+        model = tmp_path / "absent.model" if fault == "model" else model_path
+        first_start = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        with Worker(cluster, model, ready=False, env=first_start) as worker:
             assert_refused(worker, "absent.model" if fault == "model" else "connection refused")
             assert len(worker.output.splitlines()) == 1
+    assert not list(tmp_path.rglob("*.nbc")), "it compiled kernels first"

@@ -12,7 +12,7 @@ from multiprocessing.connection import wait
 import structlog
 
 from callroute.errors import CallrouteError
-from callroute.stream.worker import logs
+from callroute.serving import logs
 from callroute.stream.worker.settings import WorkerSettings
 
 log = structlog.get_logger(__name__)
@@ -64,9 +64,14 @@ def _stop_with_parent() -> None:
 
 
 def _work(settings: WorkerSettings) -> None:
+    from callroute.storage.routers import load_router
+    from callroute.stream import connections
     from callroute.stream.worker.service import Worker
 
     logs.configure(settings.logs)
+    # A first start spends long compiling kernels, which a wrong file or address should not wait for.
+    load_router(settings.router)
+    asyncio.run(connections.reach(settings.cluster))
     worker = Worker(settings)
 
     # Not uvloop: writing to a connection that has just closed raises there, and ends aiokafka's tasks.

@@ -18,12 +18,13 @@ from dataclasses import replace
 import structlog
 
 from callroute.errors import CallrouteError
+from callroute.serving import logs
 from callroute.serving.metrics import Metrics
 from callroute.serving.reloading import LiveRouter
 from callroute.stream import connections
 from callroute.stream.cards import publish_cards
 from callroute.stream.topics import ensure_topics
-from callroute.stream.worker import deciding, logs
+from callroute.stream.worker import deciding
 from callroute.stream.worker.intake import Turn, read_utterance
 from callroute.stream.worker.sending import Sender
 from callroute.stream.worker.settings import WorkerSettings
