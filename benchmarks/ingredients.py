@@ -13,7 +13,6 @@ import numpy as np
 from benchmarks import corpora
 from benchmarks.tables import print_table
 from callroute.scoring.batch import batch_of
-from callroute.scoring.routers.bags import bags_of
 from callroute.training.bag import RECIPE
 from callroute.training.corpus import corpus_of
 from callroute.training.folds import FOLDS, folds_of
@@ -34,7 +33,7 @@ def _whole(scorer, batch):
 
 def _logits(scorer, batch, weights, confidences):
     rows = scorer.evidence.basis.vocabulary.rows(batch.lists.keys)
-    return scorer.router.logits(batch.lists, rows, bags_of(batch.lists, weights, confidences))
+    return scorer.router.logits(batch.lists, rows, weights, confidences)
 
 
 def _without_word_confidence(scorer, batch):

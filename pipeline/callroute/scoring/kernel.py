@@ -1,7 +1,9 @@
 """How kernels are compiled.
 
-Kernels work on one utterance at a time, so a result never depends on the batch around it. Numba's cache
-notices a change only in a kernel's own file: after editing one that others call, delete `__pycache__`.
+Kernels work on one utterance at a time, so a result never depends on the batch around it. A call from Python
+costs more than most of them do for one utterance, so there are few kernels, each made of steps and leaves.
+
+Numba's cache notices a change only in a kernel's own file: after editing what it calls, delete `__pycache__`.
 """
 
 from collections.abc import Callable
@@ -9,12 +11,31 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 
 Array = np.ndarray
+Arrays = tuple[Any, ...]  # a plain tuple of arrays, numbers and such tuples
+Function = Callable[..., Any]
 
 # Lets sums be vectorised. Full fast-math would assume NaN away, and NaN stands for "unknown".
-_REORDER = {"reassoc", "contract", "nsz"}
+_OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}, "no_cfunc_wrapper": True}
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    return numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_REORDER)(function)
+def kernel(function: Function) -> Function:
+    """Compiled for calls from Python, and from other kernels."""
+    return numba.njit(cache=True, nogil=True, _nrt=True, **_OPTIONS)(function)
+
+
+def step(function: Function) -> Function:
+    """Compiled only as part of a kernel. Python would run it slowly, and without 64-bit overflow."""
+    return register_jitable(_nrt=True, **_OPTIONS)(function)
+
+
+def leaf(function: Function) -> Function:
+    """A step that neither makes nor returns an array, and so is spared the counting of references."""
+    return register_jitable(_nrt=False, **_OPTIONS)(function)
+
+
+def glue(function: Function) -> Function:
+    """A kernel that only joins others. It is copied into a calling kernel, which is quicker to compile."""
+    return numba.njit(cache=True, nogil=True, inline="always", _nrt=True, **_OPTIONS)(function)

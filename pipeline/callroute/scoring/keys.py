@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, kernel, leaf, step
 
 EDGE = 1  # the key of what comes before the first word and after the last
 
@@ -17,7 +17,7 @@ _FNV_PRIME = 1099511628211
 _GOLDEN = -7046029254386353131
 
 
-@kernel
+@leaf
 def text_key(text: Array, start: int, end: int) -> int:
     """FNV-1a over `text[start:end]`."""
     key = _FNV_START
@@ -26,12 +26,12 @@ def text_key(text: Array, start: int, end: int) -> int:
     return key
 
 
-@kernel
+@leaf
 def pair_key(first: int, second: int) -> int:
     return ((first ^ (first >> 29)) * _GOLDEN + second) * _FNV_PRIME
 
 
-@kernel
+@leaf
 def slot_of(table: Array, key: int) -> int:
     """Where `key` is, or belongs, in an open-addressed table of (key, row) that marks gaps with row -1."""
     last = len(table) - 1
@@ -41,13 +41,13 @@ def slot_of(table: Array, key: int) -> int:
     return slot
 
 
-@kernel
+@leaf
 def row_of(table: Array, key: int) -> int:
     """The key's row, or -1."""
     return table[slot_of(table, key), 1]
 
 
-@kernel
+@step
 def empty_table(keys: int) -> Array:
     size = 2
     while size < 2 * keys:
@@ -65,7 +65,7 @@ def _table_of(keys: Array) -> Array:
 
 
 @kernel
-def _rows_of(table: Array, keys: Array) -> Array:
+def rows_of(table: Array, keys: Array) -> Array:
     rows = np.empty(len(keys), np.int64)
     for at in range(len(keys)):
         rows[at] = row_of(table, keys[at])
@@ -83,7 +83,7 @@ class Index(Struct, dict=True):
 
     def rows(self, keys: Array) -> Array:
         """Each key's row, or -1."""
-        return _rows_of(self.table, keys)
+        return rows_of(self.table, keys)
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, Arrays, kernel, leaf
 
 # A value far outside the training range, as from another recogniser, cannot push the output far.
 _WIDEST = 4.0
@@ -30,16 +30,17 @@ class Network(Struct, dict=True):
     layers: list[np.ndarray]  # (inputs + 1, outputs), the last row being the bias; ReLU between them
 
     @cached_property
-    def _packed(self) -> tuple[Array, Array]:
+    def arrays(self) -> Arrays:
         widths = [len(self.layers[0]) - 1] + [layer.shape[1] for layer in self.layers]
-        return np.concatenate([layer.ravel() for layer in self.layers]).astype(np.float32), np.array(widths)
+        weights = np.concatenate([layer.ravel() for layer in self.layers]).astype(np.float32)
+        return self.scaler.centres, self.scaler.gains, self.scaler.flagged, weights, np.array(widths)
 
     def log_odds(self, values: Array) -> Array:
         """`values` is (items, features), NaN where unknown."""
-        return _forward(self.scaler.apply(values), *self._packed)
+        return forward(values, self.arrays, False)
 
     def probabilities(self, values: Array) -> Array:
-        return _sigmoid(self.log_odds(values))
+        return forward(values, self.arrays, True)
 
 
 @kernel
@@ -55,30 +56,33 @@ def _standardise(values: Array, centres: Array, gains: Array, flagged: Array) ->
     return out
 
 
-@kernel
+@leaf
 def dense(inputs: Array, layer: Array, out: Array) -> None:
     """`out = inputs @ layer[:-1] + layer[-1]`, summed in an order that no batch changes, as BLAS's would."""
     count = len(layer) - 1
     for unit in range(layer.shape[1]):
         out[unit] = layer[count, unit]
-    # Four inputs at a time, so that `out` is read and written a quarter as often.
-    for at in range(0, count - 3, 4):
+    # Eight inputs at a time, so that `out` is read and written an eighth as often.
+    for at in range(0, count - 7, 8):
         a, b, c, d = inputs[at], inputs[at + 1], inputs[at + 2], inputs[at + 3]
+        e, f, g, h = inputs[at + 4], inputs[at + 5], inputs[at + 6], inputs[at + 7]
+        rows = layer[at : at + 8]
         for unit in range(layer.shape[1]):
             out[unit] += (
-                a * layer[at, unit]
-                + b * layer[at + 1, unit]
-                + c * layer[at + 2, unit]
-                + d * layer[at + 3, unit]
-            )
-    for at in range(count - count % 4, count):
+                a * rows[0, unit] + b * rows[1, unit] + c * rows[2, unit] + d * rows[3, unit]
+                + e * rows[4, unit] + f * rows[5, unit] + g * rows[6, unit] + h * rows[7, unit]
+            )  # fmt: skip
+    for at in range(count - count % 8, count):
+        value = inputs[at]
         for unit in range(layer.shape[1]):
-            out[unit] += inputs[at] * layer[at, unit]
+            out[unit] += value * layer[at, unit]
 
 
 @kernel
-def _forward(inputs: Array, weights: Array, widths: Array) -> Array:
-    start = 0
+def forward(values: Array, network: Arrays, squash: bool) -> Array:
+    """Log odds, or with `squash` probabilities."""
+    centres, gains, flagged, weights, widths = network
+    inputs, start = _standardise(values, centres, gains, flagged), 0
     for depth in range(len(widths) - 1):
         rows, width = widths[depth] + 1, widths[depth + 1]
         layer, start = weights[start : start + rows * width].reshape((rows, width)), start + rows * width
@@ -92,11 +96,6 @@ def _forward(inputs: Array, weights: Array, widths: Array) -> Array:
     odds = np.empty(len(inputs))
     for item in range(len(inputs)):
         odds[item] = inputs[item, 0]
-    return odds
-
-
-@kernel
-def _sigmoid(odds: Array) -> Array:
-    for item in range(len(odds)):
-        odds[item] = 1 / (1 + np.exp(-odds[item]))
+        if squash:
+            odds[item] = 1 / (1 + np.exp(-odds[item]))
     return odds

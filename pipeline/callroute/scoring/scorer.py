@@ -1,23 +1,23 @@
 """Runs a model's word confidence and routers over a batch, and gathers what they measured."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
+from callroute.scoring import fused
 from callroute.scoring.batch import Batch
-from callroute.scoring.confidence.familiarity import Familiarity, Resemblance
-from callroute.scoring.kernel import Array
+from callroute.scoring.confidence.familiarity import Familiarity
+from callroute.scoring.kernel import Array, Arrays
 from callroute.scoring.keys import Index
 from callroute.scoring.network import Network
 from callroute.scoring.routers.bag import BagRouter
-from callroute.scoring.routers.bags import bags_of
 from callroute.scoring.routers.cosine import CosineRouter, Decodings
 from callroute.scoring.routers.encoder import Encoder
 from callroute.scoring.words import bayes
-from callroute.scoring.words.features import word_features
 from callroute.scoring.words.record import Record
-from callroute.scoring.words.stability import Agreement, agreement_of
+from callroute.scoring.words.stability import Agreement
 from callroute.scoring.words.weights import ListWeights, Weighing
 
 # Turns cosines into shares. Only their order matters: calibration fits their spread.
@@ -31,17 +31,21 @@ class Measures(NamedTuple):
     agreement: Agreement
     decodings: Decodings
 
+    @classmethod
+    def of(cls, rows: Array, agreement: Arrays, decodings: Arrays) -> "Measures":
+        return cls(rows, Agreement(*agreement), Decodings(*decodings))
+
 
 class Reading(NamedTuple):
     """A batch as measured and routed, before any calibration of its routes."""
 
     rows: Array
-    agreement: Agreement
     decodings: Decodings
     word_confidences: Array  # (top words,)
     logits: Array  # (lists, routes + 1); the last stands for no route
     best: Array  # (lists,)
-    resemblance: Resemblance
+    support: Array  # (top words,): how much each speaks for the best route
+    features: Array  # (lists, features.COUNT), NaN where unknown
 
 
 class Basis(Struct):
@@ -51,14 +55,24 @@ class Basis(Struct):
     cosine: CosineRouter
     familiarity: Familiarity
 
+    @property
+    def arrays(self) -> Arrays:
+        cosine, familiarity = self.cosine, self.familiarity
+        return (
+            self.vocabulary.table,
+            cosine.term_weights,
+            cosine.columns,
+            familiarity.rarity,
+            familiarity.centroids,
+        )
+
     def measure(self, batch: Batch) -> Measures:
-        rows = self.vocabulary.rows(batch.lists.keys)
-        return Measures(rows, agreement_of(batch.lists), self.cosine.route(batch.lists, rows))
+        return Measures.of(*fused.measure(batch.lists, self.arrays))
 
     def reading(self, batch: Batch, measures: Measures, word_confidences: Array, logits: Array) -> Reading:
-        best = logits[:, :-1].argmax(axis=1)
-        resemblance = self.familiarity.resemblance(batch.lists, measures.rows, best)
-        return Reading(*measures, word_confidences, logits, best, resemblance)
+        plain = measures.rows, tuple(measures.agreement), tuple(measures.decodings)
+        appraisal = fused.appraise(batch.lists, batch.blanks, plain, word_confidences, logits, self.arrays)
+        return Reading(measures.rows, measures.decodings, word_confidences, logits, *appraisal)
 
 
 class PaperScorer(Struct, tag="paper"):
@@ -84,19 +98,21 @@ class WordEvidence(Struct):
     weights: ListWeights
     record: Record
 
-    def gather(self, batch: Batch) -> tuple[Measures, Weighing, Array]:
-        lists, measures = batch.lists, self.basis.measure(batch)
-        weighing = self.weights.weigh(batch.scores, lists.first_hypothesis)
-        likely = measures.decodings.scores.argmax(axis=1)
-        support = self.basis.familiarity.resemblance(lists, measures.rows, likely).support
+    @property
+    def arrays(self) -> Arrays:
+        weights, record = self.weights, self.record
         return (
-            measures,
-            weighing,
-            word_features(batch, measures.agreement, weighing, measures.decodings, self.record, support),
+            self.basis.arrays,
+            (weights.narrow, weights.widest, weights.coefficients),
+            (record.grams.table, record.facts, record.norms),
         )
 
+    def gather(self, batch: Batch) -> tuple[Measures, Weighing, Array]:
+        measures, weighing, values = fused.gather(batch.lists, _heard(batch), self.arrays)
+        return Measures.of(*measures), Weighing(*weighing), values
 
-class FastScorer(Struct, tag="fast"):
+
+class FastScorer(Struct, tag="fast", dict=True):
     """Learned word confidence, and a router that reads the whole list. With an encoder it is `best`."""
 
     evidence: WordEvidence
@@ -105,14 +121,22 @@ class FastScorer(Struct, tag="fast"):
     encoder: Encoder | None = None
 
     def read(self, batch: Batch) -> Reading:
-        measures, weighing, values = self.evidence.gather(batch)
-        confidences = self.words.probabilities(values)
-        logits = self.router.logits(
-            batch.lists, measures.rows, bags_of(batch.lists, weighing.weights, confidences)
+        measures, weights, confidences, logits, appraisal = fused.read_fast(
+            batch.lists, _heard(batch), *self._arrays
         )
         if self.encoder:
-            logits = self.encoder.reconsider(logits, batch.texts, batch.lists, weighing.weights)
-        return self.evidence.basis.reading(batch, measures, confidences, logits)
+            logits = self.encoder.reconsider(logits, batch.texts, batch.lists, weights)
+            return self.evidence.basis.reading(batch, Measures.of(*measures), confidences, logits)
+        rows, _, decodings = measures
+        return Reading(rows, Decodings(*decodings), confidences, logits, *appraisal)
+
+    @cached_property
+    def _arrays(self) -> Arrays:
+        return self.evidence.arrays, self.words.arrays, self.router.arrays
 
 
 Scorer = PaperScorer | FastScorer
+
+
+def _heard(batch: Batch) -> Arrays:
+    return batch.scores, batch.details, batch.blanks

@@ -20,7 +20,7 @@ _CLEAR = 0.5  # the confidence from which a hypothesis is a request in its own r
 
 def near_ties(batch: Batch, narrow: float) -> list[int]:
     """The lists whose first two hypotheses are scored alike. `narrow` is the spread of a close list."""
-    return _near_ties(batch.scores, batch.lists.first_hypothesis, narrow).nonzero()[0].tolist()
+    return _near_ties(batch.scores, batch.lists.first_hypothesis, narrow).tolist()
 
 
 def settled(whole: Routing, first: Routing, second: Routing) -> Routing:
@@ -44,11 +44,12 @@ def settled(whole: Routing, first: Routing, second: Routing) -> Routing:
 
 @kernel
 def _near_ties(scores: Array, first_hypothesis: Array, narrow: float) -> Array:
-    tied = np.zeros(len(first_hypothesis) - 1, np.bool_)
+    tied, found = np.empty(len(first_hypothesis) - 1, np.int64), 0
     for u in range(len(tied)):
         top, end = first_hypothesis[u], first_hypothesis[u + 1]
         if end - top > 1:
             spread = spread_of(scores[top:end]) if end - top > 2 else narrow
             gap = abs(scores[top] - scores[top + 1])
-            tied[u] = gap == 0 or gap <= _NEAR * min(spread, narrow)
-    return tied
+            if gap == 0 or gap <= _NEAR * min(spread, narrow):
+                tied[found], found = u, found + 1
+    return tied[:found]

@@ -3,7 +3,9 @@
 Reading masked words is why a masked utterance gets the decision of its original.
 """
 
+from bisect import bisect_right
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from callroute import limits
@@ -17,6 +19,7 @@ from callroute.text import fold_ascii, normalise
 # Aligning all pairs costs the square of a list's words, so a huge list is cut to its best hypotheses.
 SCORED_HYPOTHESES = 32
 SCORED_WORDS = 3_000
+SCORED_CHARACTERS = 30_000  # normalising costs by the character, words or no words
 
 _SPOKEN = {str(number): word for number, word in enumerate(UNITS + TEENS)}
 _SPOKEN |= {str(number): TENS[number // 10 - 2] for number in range(20, 100)}
@@ -34,7 +37,7 @@ class Wording(NamedTuple):
 def wording_of(hypotheses: list[Hypothesis]) -> Wording:
     hypotheses = hypotheses[:SCORED_HYPOTHESES]
     text = "\n".join([hypothesis.text for hypothesis in hypotheses])
-    if len(text) <= 2 * limits.WORDS and text.isascii():
+    if len(text) <= SCORED_CHARACTERS and text.isascii():
         folded = fold_ascii(text)
         if _needs_nothing(folded, len(hypotheses), _number_table()):
             text = folded.decode()
@@ -46,7 +49,7 @@ def careful_wording(hypotheses: list[Hypothesis]) -> Wording:
     kept: list[Hypothesis] = []
     top_words: list[str] = []
     lines, total = [], 0
-    for hypothesis in hypotheses:
+    for hypothesis in affordable(hypotheses):
         words = _masked_words(hypothesis.text)
         total += len(words)
         if total > SCORED_WORDS:
@@ -56,6 +59,12 @@ def careful_wording(hypotheses: list[Hypothesis]) -> Wording:
             kept.append(hypothesis)
             lines.append(" ".join(_one_form(words)))
     return Wording(kept, "\n".join(lines), top_words)
+
+
+def affordable(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+    """The first hypothesis, and as many more as fit in `SCORED_CHARACTERS`."""
+    totals = list(accumulate(len(hypothesis.text) for hypothesis in hypotheses))
+    return hypotheses[: max(bisect_right(totals, SCORED_CHARACTERS), 1)]
 
 
 def scored_text(text: str) -> str:
@@ -83,11 +92,11 @@ def _number_table() -> Array:
 
 @kernel
 def _needs_nothing(text: bytes, lines: int, numbers: Array) -> bool:
-    """Whether each of the lines has words, all of them plain, and none could start a run of digits.
+    """Whether every line has words, plain and within the limits, and none could start a run of digits.
 
     Most lists are like that, and this is some fifty times quicker than `careful_wording`.
     """
-    start, words, after_number = 0, 0, False
+    start, words, total, after_number = 0, 0, 0, False
     for end in range(len(text) + 1):
         byte = text[end] if end < len(text) else _LINE_END
         if _A <= byte <= _Z:
@@ -102,7 +111,8 @@ def _needs_nothing(text: bytes, lines: int, numbers: Array) -> bool:
                 return False
             words, after_number = words + 1, 0 <= row < _NUMBERS
         if byte == _LINE_END:
-            if not words:
+            total += words
+            if not 0 < words <= limits.WORDS or total > SCORED_WORDS:
                 return False
             lines, words, after_number = lines - 1, 0, False
         start = end + 1

@@ -47,7 +47,7 @@ class Trial:
 
     @property
     def values(self) -> Array:
-        return features.route_features(self.corpus.batch, self.reading)
+        return self.reading.features
 
 
 def calibrate_as_paper(trials: list[Trial]) -> Calibration:

@@ -116,7 +116,7 @@ def _as_heard(held: Corpus, garble: Garbler) -> Corpus:
 
 
 def _held_out(trials: list[Trial], calibration: Calibration, judged: Corpus, notes: list[str]) -> HeldOut:
-    ranked = [calibration.rank(t.values, t.reading, t.corpus.batch.sources) for t in trials]
+    ranked = [calibration.rank(t.reading, t.corpus.batch.sources) for t in trials]
     routes, probabilities, foreign, slight = (np.concatenate(parts) for parts in zip(*ranked, strict=True))
     probabilities[foreign | slight] = 0  # these are never accepted
     truth = np.concatenate([trial.corpus.labels for trial in trials])

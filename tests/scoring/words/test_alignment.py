@@ -3,8 +3,12 @@ import random
 
 import numpy as np
 
-from callroute.scoring.words.alignment import match, workspace
+from callroute.scoring.kernel import kernel
+from callroute.scoring.words import alignment
+from callroute.scoring.words.alignment import workspace
 from tests.scoring import oracles
+
+match = kernel(alignment.match)
 
 
 def matched(a, b):
@@ -28,3 +32,13 @@ def test_longer_sentences():
 
 def test_two_gaps_are_cheaper_than_two_substitutions():
     assert matched([1, 2], [2, 3]) == [(1, 0)]
+
+
+def test_near_copies_in_a_vocabulary_wider_than_a_sketch():
+    rng = random.Random(0)
+    for _ in range(2000):
+        a = rng.choices(range(150), k=rng.randint(1, 14))
+        b = [word for word in a if rng.random() < 0.6]
+        for _ in range(rng.randint(0, 5)):
+            b.insert(rng.randint(0, len(b)), rng.randrange(150))
+        assert matched(a, b) == oracles.matches(a, b), (a, b)

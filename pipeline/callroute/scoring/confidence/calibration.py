@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from callroute.scoring.confidence import features
 from callroute.scoring.confidence.piecewise import Piecewise
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, kernel, step
 from callroute.scoring.network import Network
 from callroute.scoring.scorer import Reading
 
@@ -18,6 +18,7 @@ DIGITS = 5
 
 # A longer list holds more words, so what is usual for a list depends on its size.
 _LIST_SIZES = np.log([1.5, 5.5])
+_NO_SOURCES = np.empty((0, 2))
 
 
 class Ranking(NamedTuple):
@@ -36,17 +37,15 @@ class Calibration(Struct):
     least_familiar: float  # at or under this, a request is taken to fit no route
     least_corroborated: np.ndarray  # for each of `size_classes`: under this, a request is slight
 
-    def log_odds(self, values: Array, best: Array, sources: Sequence[str | None]) -> Array:
-        odds = self.network.log_odds(values) + self.route_offsets[best]
+    def rank(self, reading: Reading, sources: Sequence[str | None]) -> Ranking:
+        lines = _NO_SOURCES
         if self.sources:
-            slopes, offsets = np.array([self.sources.get(source or "", (1.0, 0.0)) for source in sources]).T
-            odds = slopes * odds + offsets
-        return odds
-
-    def rank(self, values: Array, reading: Reading, sources: Sequence[str | None]) -> Ranking:
-        odds = self.log_odds(values, reading.best, sources)
-        unfamiliar, slight = _guards(values, self.least_familiar, self.least_corroborated)
-        return Ranking(*_rank(odds, reading.logits, self.rival_power, unfamiliar), slight)  # type: ignore[call-arg]
+            lines = np.array([self.sources.get(source or "", (1.0, 0.0)) for source in sources])
+        ranking = _rank(
+            self.network.log_odds(reading.features), reading.features, reading.logits, self.route_offsets,
+            lines, self.rival_power, self.least_familiar, self.least_corroborated,
+        )  # fmt: skip
+        return Ranking(*ranking)
 
 
 @kernel
@@ -59,7 +58,7 @@ def size_classes(values: Array) -> Array:
     return classes
 
 
-@kernel
+@step
 def _guards(values: Array, least_familiar: float, least_corroborated: Array) -> tuple[Array, Array]:
     unfamiliar, slight = np.empty(len(values), np.bool_), np.empty(len(values), np.bool_)
     for u, size in enumerate(size_classes(values)):
@@ -69,11 +68,21 @@ def _guards(values: Array, least_familiar: float, least_corroborated: Array) -> 
 
 
 @kernel
-def _rank(odds: Array, logits: Array, power: float, unfamiliar: Array) -> tuple[Array, Array, Array]:
+def _rank(
+    odds: Array,
+    values: Array,
+    logits: Array,
+    route_offsets: Array,
+    lines: Array,
+    power: float,
+    least_familiar: float,
+    least_corroborated: Array,
+) -> tuple[Array, ...]:
+    """`lines` holds a slope and an offset for each list's source, or nothing."""
     count, width = len(logits), logits.shape[1] - 1
     ranks = min(RANKED_ROUTES, width)
     routes, probabilities = np.empty((count, ranks), np.int64), np.empty((count, ranks))
-    foreign = unfamiliar.copy()
+    foreign, slight = _guards(values, least_familiar, least_corroborated)
     for u in range(count):
         row, filled = logits[u], 0
         for route in range(width):
@@ -90,7 +99,10 @@ def _rank(odds: Array, logits: Array, power: float, unfamiliar: Array) -> tuple[
         for route in range(width + 1):
             if route != best:
                 total += np.exp(np.float32(power * (row[route] - highest)))
-        confidence = 1 / (1 + np.exp(-odds[u]))
+        log_odds = odds[u] + route_offsets[best]
+        if len(lines):
+            log_odds = lines[u, 0] * log_odds + lines[u, 1]
+        confidence = 1 / (1 + np.exp(-log_odds))
         left = (1 - confidence) / total
         foreign[u] |= left * np.exp(power * (row[width] - highest)) > max(confidence, 1 / 3)
         probabilities[u, 0] = confidence
@@ -98,4 +110,4 @@ def _rank(odds: Array, logits: Array, power: float, unfamiliar: Array) -> tuple[
             probabilities[u, rank] = min(left * np.exp(power * (row[routes[u, rank]] - highest)), confidence)
         for rank in range(ranks):
             probabilities[u, rank] = np.floor(probabilities[u, rank] * 10**DIGITS) / 10**DIGITS
-    return routes, probabilities, foreign
+    return routes, probabilities, foreign, slight

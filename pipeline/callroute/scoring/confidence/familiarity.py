@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, step
 from callroute.scoring.lists import Lists
 
 
@@ -26,14 +26,10 @@ class Familiarity(Struct):
     rarity: np.ndarray  # (vocabulary + 1,): IDF; the last is an unknown word's
     centroids: np.ndarray  # (vocabulary, routes), each column of unit length
 
-    def resemblance(self, lists: Lists, rows: Array, routes: Array) -> Resemblance:
-        return Resemblance(*_resemblance(lists, rows, routes, self.rarity, self.centroids))
 
-
-@kernel
-def _resemblance(
-    lists: Lists, rows: Array, routes: Array, rarity: Array, centroids: Array
-) -> tuple[Array, ...]:
+@step
+def resemblance_of(lists: Lists, rows: Array, routes: Array, rarity: Array, centroids: Array) -> Resemblance:
+    """Of each list to its entry in `routes`."""
     cosine, covered, corroboration = np.zeros(len(routes)), np.zeros(len(routes)), np.zeros(len(routes))
     support = np.zeros(lists.first_word[-1])
     for u in range(len(routes)):
@@ -56,4 +52,4 @@ def _resemblance(
                 corroboration[u] += centroids[rows[term], routes[u]] ** 2
         cosine[u] /= np.sqrt(square)
         covered[u] /= total
-    return cosine, covered, corroboration, support
+    return Resemblance(cosine, covered, corroboration, support)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from callroute.scoring.batch import Batch
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.confidence.familiarity import Resemblance
+from callroute.scoring.kernel import Array, glue, leaf
 from callroute.scoring.lists import Lists
-from callroute.scoring.scorer import Reading
+from callroute.scoring.routers.cosine import Decodings
 
 COUNT = 21
 (
@@ -16,28 +16,32 @@ COUNT = 21
 ) = range(COUNT)  # fmt: skip
 
 
-def route_features(batch: Batch, reading: Reading) -> Array:
-    """(lists, COUNT), NaN where unknown."""
-    values = _from_words(
-        batch.lists, reading.rows, reading.agreement.stability, reading.word_confidences, *reading.resemblance
-    )
-    _from_routers(values, batch.lists.first_hypothesis, reading.best, reading.logits, *reading.decodings)
-    values[:, BLANKS] = batch.blanks
-    return values
-
-
-@kernel
-def _from_words(
+@glue
+def route_features(
     lists: Lists,
+    blanks: Array,
     rows: Array,
     stability: Array,
     confidences: Array,
-    cosine: Array,
-    covered: Array,
-    corroboration: Array,
-    support: Array,
+    resemblance: Resemblance,
+    decodings: Decodings,
+    logits: Array,
+    best: Array,
 ) -> Array:
-    values = np.zeros((len(cosine), COUNT))
+    """(lists, COUNT), NaN where unknown."""
+    values = np.zeros((len(best), COUNT))
+    _from_words(values, lists, rows, stability, confidences, resemblance)
+    _from_routers(values, lists.first_hypothesis, best, logits, decodings)
+    for u in range(len(best)):
+        values[u, BLANKS] = blanks[u]
+    return values
+
+
+@leaf
+def _from_words(
+    values: Array, lists: Lists, rows: Array, stability: Array, confidences: Array, resemblance: Resemblance
+) -> None:
+    cosine, covered, corroboration, support = resemblance
     for u in range(len(cosine)):
         out, first, end = values[u], lists.first_word[u], lists.first_word[u + 1]
         to_token = lists.first_token[lists.first_hypothesis[u]] - first
@@ -55,21 +59,13 @@ def _from_words(
         out[SURE_SUPPORT] = out[SUPPORT_CONFIDENCE] * cosine[u]
         out[CORROBORATION] = corroboration[u]
         out[FAMILIARITY], out[COVERED], out[LENGTH] = cosine[u], covered[u], np.log(end - first)
-    return values
 
 
-@kernel
+@leaf
 def _from_routers(
-    values: Array,
-    first_hypothesis: Array,
-    best: Array,
-    logits: Array,
-    cosines: Array,
-    routes: Array,
-    entropy: Array,
-    mean: Array,
-    ratio: Array,
+    values: Array, first_hypothesis: Array, best: Array, logits: Array, decodings: Decodings
 ) -> None:
+    cosines, routes, entropy, mean, ratio = decodings
     width = cosines.shape[1]
     for u in range(len(best)):
         out, top, end, route = values[u], first_hypothesis[u], first_hypothesis[u + 1], best[u]

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from callroute.scoring.kernel import Array
+from callroute.scoring.kernel import Array, kernel
 
 
 class Piecewise(Struct):
@@ -12,4 +12,15 @@ class Piecewise(Struct):
 
     def verdicts(self, entropy: Array, mean: Array) -> Array:
         """True where the routing is taken to be right."""
-        return mean >= self.thresholds[self.borders.searchsorted(entropy)]
+        return verdicts_of(entropy, mean, self.borders, self.thresholds)
+
+
+@kernel
+def verdicts_of(entropy: Array, mean: Array, borders: Array, thresholds: Array) -> Array:
+    verdicts = np.empty(len(mean), np.bool_)
+    for u in range(len(mean)):
+        piece = 0
+        for border in borders:
+            piece += border < entropy[u]
+        verdicts[u] = mean[u] >= thresholds[piece]
+    return verdicts

@@ -6,11 +6,11 @@ A known word's character n-grams are folded into its vector, so only a word neve
 import numpy as np
 from msgspec import Struct
 
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, Arrays, kernel, leaf
 from callroute.scoring.keys import Index, row_of
 from callroute.scoring.lists import Lists
 from callroute.scoring.network import dense
-from callroute.scoring.routers.bags import Bags, letter_grams
+from callroute.scoring.routers.bags import gather_bags, letter_grams
 
 
 class BagRouter(Struct):
@@ -22,31 +22,21 @@ class BagRouter(Struct):
     squares: np.ndarray  # (words + pairs + grams + 1,): squared TF-IDF lengths; the last is a new gram's
     output: np.ndarray  # (hidden + 1, routes + 1)
 
-    def logits(self, lists: Lists, rows: Array, bags: Bags) -> Array:
-        """(lists, routes + 1); the last stands for no route."""
+    @property
+    def arrays(self) -> Arrays:
         first_gram = len(self.vectors) - len(self.grams)
-        return _logits(
-            lists, rows, *bags, self.pairs.table, first_gram - len(self.pairs), self.grams.table, first_gram,
-            self.vectors, self.squares, self.output,
-        )  # fmt: skip
+        tables = self.pairs.table, first_gram - len(self.pairs), self.grams.table, first_gram
+        return *tables, self.vectors, self.squares, self.output
+
+    def logits(self, lists: Lists, rows: Array, weights: Array, confidences: Array) -> Array:
+        """(lists, routes + 1); the last stands for no route. The lists are read as by `bags_of`."""
+        return logits_of(lists, rows, weights, confidences, self.arrays)
 
 
 @kernel
-def _logits(
-    lists: Lists,
-    rows: Array,
-    words: Array,
-    first_pair: Array,
-    pair_keys: Array,
-    pairs: Array,
-    pair_table: Array,
-    pair_shift: int,
-    gram_table: Array,
-    gram_shift: int,
-    vectors: Array,
-    squares: Array,
-    output: Array,
-) -> Array:
+def logits_of(lists: Lists, rows: Array, weights: Array, confidences: Array, router: Arrays) -> Array:
+    pair_table, pair_shift, gram_table, gram_shift, vectors, squares, output = router
+    words, first_pair, pair_keys, pairs = gather_bags(lists, weights, confidences)
     logits = np.empty((len(first_pair) - 1, output.shape[1]), np.float32)
     hidden = np.empty(vectors.shape[1], np.float32)
     for u in range(len(logits)):
@@ -74,7 +64,7 @@ def _logits(
     return logits
 
 
-@kernel
+@leaf
 def _add(hidden: Array, vectors: Array, squares: Array, row: int, belief: float) -> float:
     """Add an item to the hidden layer, and return its part in the bag's squared length."""
     value = np.float32(np.sqrt(belief))

@@ -21,11 +21,11 @@ class Bags(NamedTuple):
 
 def bags_of(lists: Lists, weights: Array, confidences: Array) -> Bags:
     """A belief is the weight of the hypotheses that hold the item, evened with the top words' confidences."""
-    return Bags(*_gather(lists, weights, confidences))
+    return Bags(*gather_bags(lists, weights, confidences))
 
 
 @kernel
-def _gather(lists: Lists, weights: Array, confidences: Array) -> tuple[Array, ...]:
+def gather_bags(lists: Lists, weights: Array, confidences: Array) -> tuple[Array, ...]:
     count, first_token = len(lists.first_hypothesis) - 1, lists.first_token
     room, most = len(lists.tokens) + len(weights), 0
     for u in range(count):

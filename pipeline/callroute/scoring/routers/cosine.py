@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, kernel, leaf, step
 from callroute.scoring.lists import Lists
 
 # GPD can leave the second score at or below zero, where the ratio means nothing.
@@ -28,11 +28,11 @@ class CosineRouter(Struct):
     def route(self, lists: Lists, rows: Array, worth: Array | None = None) -> Decodings:
         """Route each decoding. `rows` are the terms' vocabulary rows; `worth` is what each counts for."""
         worth = np.ones(len(rows)) if worth is None else worth
-        return Decodings(*_route_decodings(lists, rows, worth, self.term_weights, self.columns))
+        return Decodings(*route_decodings(lists, rows, worth, self.term_weights, self.columns))
 
 
 @kernel
-def _route_decodings(
+def route_decodings(
     lists: Lists, rows: Array, worth: Array, weights: Array, columns: Array
 ) -> tuple[Array, ...]:
     count, width = len(lists.first_hypothesis) - 1, columns.shape[1]
@@ -69,7 +69,7 @@ def _route_decodings(
     return scores, routes, entropy, mean, top_ratio
 
 
-@kernel
+@leaf
 def _cosines(
     terms: Array, rows: Array, worth: Array, weights: Array, columns: Array, query: Array, out: Array
 ) -> None:
@@ -82,15 +82,27 @@ def _cosines(
             query[term] += value
     for route in range(len(out)):
         out[route] = 0
+    length = np.sqrt(square)
     for term in terms:
         if query[term]:
-            value, row = np.float32(query[term] / np.sqrt(square)), rows[term]
+            value, row = np.float32(query[term] / length), rows[term]
             for route in range(len(out)):
                 out[route] += value * columns[row, route]
             query[term] = 0
 
 
-@kernel
+@step
+def best_routes(scores: Array, routes: int) -> Array:
+    """For each row, the first of the highest among its first `routes` scores."""
+    best = np.zeros(len(scores), np.int64)
+    for u in range(len(scores)):
+        for route in range(1, routes):
+            if scores[u, route] > scores[u, best[u]]:
+                best[u] = route
+    return best
+
+
+@leaf
 def _best_and_ratio(cosines: Array) -> tuple[int, float]:
     best, first, second = 0, -np.inf, -np.inf
     for route in range(len(cosines)):

@@ -43,7 +43,7 @@ def lattice_of(text: str, lists: Lists, weights: Array, u: int) -> list[Placed]:
 def inputs_of(
     lattice: Sequence[Placed], pieces_of: Callable[[str], list[int]], ends: tuple[int, int]
 ) -> Array:
-    """(3, length): the tokenizer's pieces between its opening and closing ones, their positions and grades."""
+    """(3, length): the pieces, between the opening and closing ones, and their positions and grades."""
     columns, starts, following = [(ends[0], 0, 0)], {}, 1
     for word, place, grade in lattice:
         pieces = pieces_of(word)

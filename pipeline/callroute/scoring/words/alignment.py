@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, kernel, leaf
 
 _SUBSTITUTION = 4
 _GAP = 3
@@ -14,7 +14,7 @@ def workspace(longest: int) -> tuple[Array, Array]:
     return np.empty((longest + 1) * (longest + 1), np.int32), np.empty((longest, 2), np.int64)
 
 
-@kernel
+@leaf
 def match(words: Array, a: int, a_end: int, b: int, b_end: int, cost: Array, pairs: Array) -> int:
     """Align `words[a:a_end]` with `words[b:b_end]`.
 
@@ -25,9 +25,10 @@ def match(words: Array, a: int, a_end: int, b: int, b_end: int, cost: Array, pai
         a_end, b_end = a_end - 1, b_end - 1
         pairs[found, 0], pairs[found, 1] = a_end, b_end
         found += 1
+    total = _match_unrivalled(words, a, a_end, b, b_end, pairs, found)
+    if total >= 0:
+        return total
     i, j = a_end - a, b_end - b
-    if i == 0 or j == 0 or i + j == 2:
-        return found
     # Unsigned indices spare the inner loop Numba's test for negative ones.
     one, width, others = np.uint64(1), np.uint64(j + 1), np.uint64(b)
     for column in range(j + 1):
@@ -53,6 +54,42 @@ def match(words: Array, a: int, a_end: int, b: int, b_end: int, cost: Array, pai
         else:
             j -= 1
     return found
+
+
+@leaf
+def _match_unrivalled(words: Array, a: int, a_end: int, b: int, b_end: int, pairs: Array, found: int) -> int:
+    """Go on as `match` would where no search is needed, which is mostly, and otherwise return -1.
+
+    When the shared words come in one order, matching them all is the one best way, provided that it takes at
+    most two gaps more than the lengths demand: those cost less than any match saves.
+    """
+    shared = _sketch(words, a, a_end) & _sketch(words, b, b_end)
+    shift = (a_end - a) - (b_end - b)
+    spare_gaps = abs(shift) + 2
+    while shared:
+        while a_end > a and not shared >> (words[a_end - 1] & 63) & 1:
+            a_end -= 1
+        while b_end > b and not shared >> (words[b_end - 1] & 63) & 1:
+            b_end -= 1
+        if a_end == a and b_end == b:
+            break
+        if a_end == a or b_end == b or words[a_end - 1] != words[b_end - 1]:
+            return -1
+        a_end, b_end = a_end - 1, b_end - 1
+        pairs[found, 0], pairs[found, 1] = a_end, b_end
+        found += 1
+        spare_gaps -= abs((a_end - a) - (b_end - b) - shift)
+        shift = (a_end - a) - (b_end - b)
+    return found if spare_gaps >= abs(shift) else -1
+
+
+@leaf
+def _sketch(words: Array, start: int, end: int) -> int:
+    """A bit for each word. Words that share a bit at worst cost a search."""
+    bits = 0
+    for at in range(np.uint64(start), np.uint64(end)):
+        bits |= 1 << (words[at] & 63)
+    return bits
 
 
 @kernel

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from callroute.scoring.batch import Batch
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, Arrays, glue, kernel, leaf
+from callroute.scoring.keys import rows_of
 from callroute.scoring.lists import Lists
 from callroute.scoring.routers.cosine import Decodings
 from callroute.scoring.words import record as history
 from callroute.scoring.words import viterbi
-from callroute.scoring.words.record import FACTS, GRAMS, Record
+from callroute.scoring.words.record import FACTS, GRAMS, grams_of
 from callroute.scoring.words.stability import Agreement
 from callroute.scoring.words.weights import Weighing
 
@@ -31,31 +31,33 @@ _SHARED = (
 _BEFORE, _AFTER, _MEANS, COUNT = (_RECORD + GRAMS * FACTS + part * len(_SHARED) for part in range(4))
 
 
+@glue
 def word_features(
-    batch: Batch,
+    lists: Lists,
+    details: Array,
+    blanks: Array,
     agreement: Agreement,
     weighing: Weighing,
     decodings: Decodings,
-    record: Record,
     support: Array,
+    record: Arrays,
 ) -> Array:
     """(top words, COUNT), NaN where unknown. `support` is how well each word suits the likely route."""
-    lists, values = batch.lists, decoder_measures(batch.details)
-    _from_list(values, lists, *agreement, weighing.weights, weighing.gaps)
-    _from_utterance(
-        values, lists, batch.blanks, *weighing, decodings.scores, decodings.entropy, decodings.mean
-    )
-    _from_record(values, record.rows(lists, agreement.backers), record.facts, record.norms, support)
-    _from_surroundings(values, batch.details, lists.first_word)
+    gram_table, facts, norms = record
+    values = decoder_measures(details)
+    _from_list(values, lists, agreement.stability, agreement.backers, weighing.weights, weighing.gaps)
+    _from_utterance(values, lists, blanks, weighing, decodings)
+    _from_record(values, rows_of(gram_table, grams_of(lists, agreement.backers)), facts, norms, support)
+    _from_surroundings(values, details, lists.first_word)
     return values
 
 
-@kernel
+@leaf
 def _log(value: float) -> float:
     return np.log(np.float32(value))
 
 
-@kernel
+@leaf
 def _log_odds(share: float, margin: float) -> float:
     return _log((share + margin) / (1 - share + margin))
 
@@ -82,7 +84,7 @@ def decoder_measures(details: Array) -> Array:
     return values
 
 
-@kernel
+@leaf
 def _from_list(
     values: Array, lists: Lists, stability: Array, backers: Array, weights: Array, gaps: Array
 ) -> None:
@@ -112,18 +114,12 @@ def _from_list(
             out[DISPUTE_RANK], out[DISPUTE_GAP] = 1 / dispute, gaps[top + min(dispute, size - 1)]
 
 
-@kernel
+@leaf
 def _from_utterance(
-    values: Array,
-    lists: Lists,
-    blanks: Array,
-    weights: Array,
-    gaps: Array,
-    spreads: Array,
-    cosines: Array,
-    entropy: Array,
-    mean: Array,
+    values: Array, lists: Lists, blanks: Array, weighing: Weighing, decodings: Decodings
 ) -> None:
+    weights, gaps, spreads = weighing
+    cosines, _, entropy, mean, _ = decodings
     for u in range(len(blanks)):
         top, end = lists.first_hypothesis[u], lists.first_hypothesis[u + 1]
         first, length = lists.first_word[u], lists.first_word[u + 1] - lists.first_word[u]
@@ -141,7 +137,7 @@ def _from_utterance(
                 values[word, feature] = out[feature]
 
 
-@kernel
+@leaf
 def _from_record(values: Array, rows: Array, facts: Array, norms: Array, support: Array) -> None:
     for word in range(len(values)):
         out, norm = values[word], min(rows[word * GRAMS + history.WORD], len(norms) - 1)
@@ -153,7 +149,7 @@ def _from_record(values: Array, rows: Array, facts: Array, norms: Array, support
                 out[_RECORD + gram * FACTS + fact] = facts[rows[word * GRAMS + gram], fact]
 
 
-@kernel
+@leaf
 def _from_surroundings(values: Array, details: Array, first_word: Array) -> None:
     """At either end of the utterance, a word stands in for its missing neighbour."""
     for u in range(len(first_word) - 1):

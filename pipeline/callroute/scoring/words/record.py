@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, kernel, step
 from callroute.scoring.keys import EDGE, Index, pair_key
 from callroute.scoring.lists import Lists
 from callroute.scoring.words.alignment import counterparts
@@ -23,10 +23,6 @@ class Record(Struct):
     grams: Index  # single words first
     facts: np.ndarray  # (grams + 1, FACTS); the last row is for one never met
     norms: np.ndarray  # (single words + 1, measures): what the decoder says of the word when it is right
-
-    def rows(self, lists: Lists, backers: Array) -> Array:
-        """`GRAMS` rows for each top word, -1 for a key never met."""
-        return self.grams.rows(grams_of(lists, backers))
 
 
 @kernel
@@ -49,7 +45,7 @@ def grams_of(lists: Lists, backers: Array) -> Array:
     return grams
 
 
-@kernel
+@step
 def _rivals(lists: Lists, backers: Array) -> Array:
     """The key of what stands in each top word's place, in the best hypothesis that disputes it."""
     rivals, first_token = np.full(len(backers), _NO_LIST), lists.first_token

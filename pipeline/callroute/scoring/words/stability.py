@@ -15,11 +15,11 @@ class Agreement(NamedTuple):
 
 
 def agreement_of(lists: Lists) -> Agreement:
-    return Agreement(*_align_all_pairs(lists))
+    return Agreement(*align_all_pairs(lists))
 
 
 @kernel
-def _align_all_pairs(lists: Lists) -> tuple[Array, Array]:
+def align_all_pairs(lists: Lists) -> tuple[Array, Array]:
     tokens, first_token = lists.tokens, lists.first_token
     longest = 0
     for h in range(len(first_token) - 1):

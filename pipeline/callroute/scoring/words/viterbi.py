@@ -18,6 +18,8 @@ START, END, PHONES, ACOUSTIC, POSTERIOR, FRAMES, CM1, CM2, WORD_ENDS = range(COL
 
 _UNKNOWN = math.nan
 _LONGEST_WORD = 2_000  # frames
+_LAST_FRAME = float(limits.FRAMES)
+_round = float.__round__  # in half the time of `round`
 _TRANSITION = math.log(0.5)
 _NO_FRAMES = Frames()
 # Packed bytes join into an array several times faster than lists of floats do.
@@ -43,14 +45,14 @@ def measure(hypothesis: Hypothesis, count: int, frames: Frames | None) -> bytes:
         end = _UNKNOWN if entry.end is None else entry.end
         acoustic = _UNKNOWN if entry.acoustic is None else entry.acoustic
         n = cm1 = cm2 = ends = _UNKNOWN
-        if 0 <= start < end and end / shift <= limits.FRAMES:
-            s, after = round(start / shift), round(end / shift)
-            if 0 < after - s <= _LONGEST_WORD:
-                n = after - s
+        if 0.0 <= start < end and end / shift <= _LAST_FRAME:
+            s, after = _round(start / shift), _round(end / shift)
+            if s < after <= s + _LONGEST_WORD:
+                n = float(after - s)
                 if after <= len(best_path):
                     cm1 = acoustic - best_path[after - 1] + (best_path[s - 1] if s else 0.0)
                 if after <= len(mean_active):
-                    cm2 = acoustic - sum(mean_active[s:after]) - n * _TRANSITION
+                    cm2 = acoustic - sum(mean_active[s:after], 0.0) - n * _TRANSITION
                 if after <= len(word_ends):
                     ends = word_ends[after - 1]
         posterior = _UNKNOWN if entry.confidence is None else entry.confidence

@@ -29,8 +29,7 @@ class ListWeights(Struct):
     coefficients: np.ndarray  # (2, CUES): for lists with scores, and for lists without
 
     def weigh(self, scores: Array, first_hypothesis: Array) -> Weighing:
-        gaps, spreads = gaps_of(scores, first_hypothesis, self.narrow, self.widest)
-        return Weighing(_weights(gaps, first_hypothesis, self.coefficients), gaps, spreads)
+        return Weighing(*weigh(scores, first_hypothesis, self.narrow, self.widest, self.coefficients))
 
 
 @kernel
@@ -73,7 +72,11 @@ def cues_of(gaps: Array, first_hypothesis: Array) -> Array:
 
 
 @kernel
-def _weights(gaps: Array, first_hypothesis: Array, coefficients: Array) -> Array:
+def weigh(
+    scores: Array, first_hypothesis: Array, narrow: float, widest: float, coefficients: Array
+) -> tuple[Array, Array, Array]:
+    """The arrays of a `Weighing`."""
+    gaps, spreads = gaps_of(scores, first_hypothesis, narrow, widest)
     cues, weights = cues_of(gaps, first_hypothesis), np.empty(len(gaps))
     for u in range(len(first_hypothesis) - 1):
         top, end, total = first_hypothesis[u], first_hypothesis[u + 1], 0.0
@@ -86,4 +89,4 @@ def _weights(gaps: Array, first_hypothesis: Array, coefficients: Array) -> Array
             total += weights[h]
         for h in range(top, end):
             weights[h] /= total
-    return weights
+    return weights, gaps, spreads
