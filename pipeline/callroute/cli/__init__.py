@@ -30,10 +30,13 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except CallrouteError as error:
             raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has had enough
         except OSError as error:
-            if error.filename is None:
+            if error.strerror is None:
                 raise
-            raise click.ClickException(f"{error.filename}: {error.strerror}") from None
+            place = "" if error.filename is None else f"{error.filename}: "
+            raise click.ClickException(place + error.strerror) from None
 
 
 @click.group(

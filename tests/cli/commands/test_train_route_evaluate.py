@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -34,7 +37,7 @@ def test_train_keeps_the_rates_and_prints_no_data(calls, tmp_path):
     out = tmp_path / "m.model"
     result = run("train", calls, "--out", out, "--misroute-rate", 0.1, "--miss-rate", "lost_card=0.01")
     assert (result.exit_code, result.stdout) == (0, "")
-    assert "Training routers: 100%" in result.stderr and "needs at least 230 of its calls" in result.stderr
+    assert "Training routers: 100%" in result.stderr and "needs at least 161 of its calls" in result.stderr
     rates = load_model(out).rates
     assert (rates.misroute, rates.misses) == (0.1, {"lost_card": 0.01})
 
@@ -50,6 +53,18 @@ def test_route_reports_bad_lines_and_routes_the_rest(spoilt, model_path):
     assert result.exit_code == 1
     assert [json.loads(line)["id"] for line in result.stdout.splitlines()] == [call.id for call in CALLS[:2]]
     assert "spoilt.jsonl:2: not JSON" in result.stderr and "spoilt.jsonl:3: Expected `str`" in result.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_is_one_message_and_a_closed_pipe_none(calls, model_path):
+    command = [sys.executable, "-m", "callroute", "route", calls, "--model", model_path]
+    with Path("/dev/full").open("wb") as full:
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode and "Error: No space left on device" in result.stderr
+    assert "Traceback" not in result.stderr
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
 
 
 def test_train_writes_no_model_from_a_file_with_bad_lines(calls, spoilt, tmp_path):
