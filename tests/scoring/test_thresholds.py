@@ -68,9 +68,9 @@ def test_a_guarded_route_is_among_those_offered():
 
 def test_too_few_labels_accept_nothing_and_say_how_many_are_needed():
     thresholds = thresholds_for(held_out(100), Rates(0.01))
-    assert labels_needed(0.01) == 230
+    assert labels_needed(0.01) == 161
     assert set(thresholds.accept.values()) == {math.inf}
-    assert "at least 230 labelled calls" in thresholds.warnings[0]
+    assert "at least 161 labelled calls" in thresholds.warnings[0]
 
 
 def test_an_unproven_route_is_never_accepted():

@@ -11,10 +11,11 @@ from callroute.scoring.kernel import Array
 from callroute.settings import DEFAULT_MISROUTE_RATE
 
 # A rate counts as kept when so few errors would turn up at most this often by luck, were it not.
-LUCK = 0.1
+# There is a second margin besides: these routings come from models that saw a fifth less than the real one.
+LUCK = 0.2
 LOWEST_THRESHOLD = 0.5
 # A real recogniser misleads more than made-up errors do, so on those only this share of a rate is spent.
-SIMULATED_SHARE = 0.5
+SIMULATED_SHARE = 0.4
 OUT_OF_SCOPE = -1
 
 
