@@ -20,7 +20,7 @@ class Recipe:
 
     hidden: int = 128
     passes: int = 8
-    fewest_steps: int = 40_000  # a small corpus gets more passes
+    fewest_steps: int = 2_000  # a tiny corpus gets more passes; a merely small one would overfit
     step: float = 0.1
     output_step: float = 0.02
     item_dropout: float = 0.4

@@ -48,8 +48,10 @@ def command(
         model = train(examples, method=method, encoder=encoder, progress=progress, **rates)
     save_model(model, out)
     warn([*model.notes, *Router(model).policy.thresholds.warnings])
+    trial = "of them, garbled on purpose," if model.held_out.simulated else "of the calls"
     click.echo(
         f"Wrote {out}: model {model.id}, {len(model.routes)} routes, from {len(examples):,} examples "
-        f"in {time.monotonic() - started:.0f} s. Out of fold, it routed {model.held_out.error:.1%} wrongly.",
+        f"in {time.monotonic() - started:.0f} s. "
+        f"Out of fold, it routed {model.held_out.error:.1%} {trial} wrongly.",
         err=True,
     )
