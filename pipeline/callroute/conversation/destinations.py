@@ -74,8 +74,9 @@ class Destinations:
         for place, route in self._guarded.items():
             if place not in totals:
                 totals[place], leaders[place] = routing.probabilities[-1], route
-        places = sorted(totals, key=totals.__getitem__, reverse=True)
-        summed = sorted(totals.values(), reverse=True)
+        places, total_of = list(totals), totals.__getitem__
+        places.sort(key=total_of, reverse=True)
+        summed = list(map(total_of, places))
         action, reason, alternatives = self.policy.verdict(
             replace(routing, routes=places, probabilities=summed)
         )

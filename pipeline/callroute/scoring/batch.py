@@ -45,7 +45,8 @@ def batch_of(utterances: Sequence[Utterance]) -> Batch:
         sources.append(utterance.source)
         texts.append(text)
         blanks.append(1 - len(hypotheses) / min(len(utterance.nbest), SCORED_HYPOTHESES))
-        scores += [math.nan if hypothesis.score is None else hypothesis.score for hypothesis in hypotheses]
+        for hypothesis in hypotheses:
+            scores.append(math.nan if hypothesis.score is None else hypothesis.score)
         details.append(viterbi.measure(hypotheses[0], len(words), utterance.frames))
     table = np.frombuffer(bytearray().join(details)).reshape(-1, viterbi.COLUMNS)
     return Batch(

@@ -7,45 +7,44 @@ import numpy as np
 from callroute.messages import Features
 from callroute.scoring.batch import Batch
 from callroute.scoring.confidence import features
-from callroute.scoring.confidence.calibration import Calibration
+from callroute.scoring.confidence.calibration import Calibration, rank_routes
 from callroute.scoring.confidence.piecewise import verdicts_of
-from callroute.scoring.kernel import Array, kernel
+from callroute.scoring.kernel import Array, Arrays, kernel
 from callroute.scoring.lists import Lists
 from callroute.scoring.policy import Routing
 from callroute.scoring.scorer import Reading
 from callroute.scoring.words import viterbi
 
 SUPPORTING_WORDS = 3
-_VERDICT, _FRAMED = 5, 6  # after the five rounded features
+_VERDICT, _FRAMED, _FOREIGN, _SLIGHT = range(5, 9)  # after the five rounded features
 
 
 def routings_of(batch: Batch, reading: Reading, calibration: Calibration, names: list[str]) -> list[Routing]:
     decodings, piecewise = reading.decodings, calibration.piecewise
-    routes, probabilities, foreign, slight = calibration.rank(reading, batch.sources)
-    shown, confidences, supporting, unknown = _to_show(
+    routes, probabilities, shown, confidences, supporting, unknown = _to_show(
         batch.lists, batch.details, reading.rows, reading.word_confidences, reading.support, reading.features,
-        decodings.entropy, decodings.mean, decodings.ratio, piecewise.borders, piecewise.thresholds,
+        reading.logits, decodings.entropy, decodings.mean, decodings.ratio, piecewise.borders,
+        piecewise.thresholds, calibration.arrays(batch.sources),
     )  # fmt: skip
     confidences, routings, first = confidences.tolist(), [], 0
-    for words, ranked, odds, is_foreign, is_slight, numbers, places in zip(
-        batch.words, routes.tolist(), probabilities.tolist(), foreign.tolist(), slight.tolist(),
-        shown.tolist(), supporting.tolist(), strict=True,
-    ):  # fmt: skip
-        entropy, mean, ratio, agreement, unknown_share, verdict, framed = numbers
-        agreement = agreement if agreement >= 0 else None
+    for words, ranked, odds, numbers, places in zip(
+        batch.words, routes.tolist(), probabilities.tolist(), shown.tolist(), supporting.tolist(), strict=True
+    ):
+        entropy, mean, ratio, agreement, unknown_share, verdict, framed, foreign, slight = numbers
+        agreement = agreement if agreement >= 0.0 else None
         end = first + len(words)
         routings.append(
             Routing(
                 [names[route] for route in ranked],
                 odds,
-                is_foreign,
+                foreign > 0.0,
                 False,
                 words,
                 confidences[first:end],
-                Features(entropy, mean, ratio, verdict > 0, framed > 0, agreement, unknown_share),
+                Features(entropy, mean, ratio, verdict > 0.0, framed > 0.0, agreement, unknown_share),
                 [words[place] for place in places if place >= 0],
                 list(compress(words, unknown[first:end].tolist())) if unknown_share else [],
-                is_slight,
+                slight > 0.0,
             )
         )
         first = end
@@ -60,22 +59,25 @@ def _to_show(
     confidences: Array,
     support: Array,
     values: Array,
+    logits: Array,
     entropy: Array,
     mean: Array,
     ratio: Array,
     borders: Array,
     thresholds: Array,
-) -> tuple[Array, ...]:
-    """Rounded features and word confidences, the places of supporting words, and which words are unknown."""
+    calibration: Arrays,
+) -> Arrays:
+    """Ranked routes, rounded features and confidences, the places of supporting words, and unknown words."""
+    routes, probabilities, foreign, slight = rank_routes(values, logits, calibration)
     count, verdicts = len(values), verdicts_of(entropy, mean, borders, thresholds)
-    shown, supporting = np.zeros((count, _FRAMED + 1)), np.full((count, SUPPORTING_WORDS), -1)
+    shown, supporting = np.zeros((count, _SLIGHT + 1)), np.full((count, SUPPORTING_WORDS), -1)
     rounded, left, unknown = np.empty(len(support)), np.empty(len(support)), np.empty(len(support), np.bool_)
     for u in range(count):
         for at, value in enumerate(
             (entropy[u], mean[u], ratio[u], values[u, features.AGREEMENT], values[u, features.UNKNOWN])
         ):
             shown[u, at] = np.rint(value * 1e4) / 1e4
-        shown[u, _VERDICT] = verdicts[u]
+        shown[u, _VERDICT], shown[u, _FOREIGN], shown[u, _SLIGHT] = verdicts[u], foreign[u], slight[u]
         first, end = lists.first_word[u], lists.first_word[u + 1]
         to_token = lists.first_token[lists.first_hypothesis[u]] - first
         for word in range(first, end):
@@ -91,4 +93,4 @@ def _to_show(
                     strongest, supporting[u, place] = left[word], word - first
             if strongest:
                 left[first + supporting[u, place]] = 0
-    return shown, rounded, supporting, unknown
+    return routes, probabilities, shown, rounded, supporting, unknown

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from callroute.scoring.confidence import features
 from callroute.scoring.confidence.piecewise import Piecewise
-from callroute.scoring.kernel import Array, kernel, step
-from callroute.scoring.network import Network
+from callroute.scoring.kernel import Array, Arrays, kernel, step
+from callroute.scoring.network import Network, forward
 from callroute.scoring.scorer import Reading
 
 RANKED_ROUTES = 8
@@ -37,15 +37,16 @@ class Calibration(Struct):
     least_familiar: float  # at or under this, a request is taken to fit no route
     least_corroborated: np.ndarray  # for each of `size_classes`: under this, a request is slight
 
-    def rank(self, reading: Reading, sources: Sequence[str | None]) -> Ranking:
+    def arrays(self, sources: Sequence[str | None]) -> Arrays:
+        """For a batch from these sources."""
         lines = _NO_SOURCES
         if self.sources:
             lines = np.array([self.sources.get(source or "", (1.0, 0.0)) for source in sources])
-        ranking = _rank(
-            self.network.log_odds(reading.features), reading.features, reading.logits, self.route_offsets,
-            lines, self.rival_power, self.least_familiar, self.least_corroborated,
-        )  # fmt: skip
-        return Ranking(*ranking)
+        guards = self.least_familiar, self.least_corroborated
+        return self.network.arrays, self.route_offsets, lines, self.rival_power, guards
+
+    def rank(self, reading: Reading, sources: Sequence[str | None]) -> Ranking:
+        return Ranking(*rank_routes(reading.features, reading.logits, self.arrays(sources)))
 
 
 @kernel
@@ -68,17 +69,10 @@ def _guards(values: Array, least_familiar: float, least_corroborated: Array) -> 
 
 
 @kernel
-def _rank(
-    odds: Array,
-    values: Array,
-    logits: Array,
-    route_offsets: Array,
-    lines: Array,
-    power: float,
-    least_familiar: float,
-    least_corroborated: Array,
-) -> tuple[Array, ...]:
-    """`lines` holds a slope and an offset for each list's source, or nothing."""
+def rank_routes(values: Array, logits: Array, calibration: Arrays) -> Arrays:
+    """The arrays of a `Ranking`. `lines` holds a slope and an offset for each list's source, or nothing."""
+    network, route_offsets, lines, power, (least_familiar, least_corroborated) = calibration
+    odds = forward(values, network, np.bool_(False))
     count, width = len(logits), logits.shape[1] - 1
     ranks = min(RANKED_ROUTES, width)
     routes, probabilities = np.empty((count, ranks), np.int64), np.empty((count, ranks))

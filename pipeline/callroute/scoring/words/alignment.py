@@ -21,7 +21,7 @@ def match(words: Array, a: int, a_end: int, b: int, b_end: int, cost: Array, pai
     Writes the positions of each word matched with itself into `pairs`, last first, and returns how many.
     """
     found = 0
-    while a_end > a and b_end > b and words[a_end - 1] == words[b_end - 1]:
+    while a_end > a and b_end > b and _before(words, a_end) == _before(words, b_end):
         a_end, b_end = a_end - 1, b_end - 1
         pairs[found, 0], pairs[found, 1] = a_end, b_end
         found += 1
@@ -67,13 +67,13 @@ def _match_unrivalled(words: Array, a: int, a_end: int, b: int, b_end: int, pair
     shift = (a_end - a) - (b_end - b)
     spare_gaps = abs(shift) + 2
     while shared:
-        while a_end > a and not shared >> (words[a_end - 1] & 63) & 1:
+        while a_end > a and not shared >> (_before(words, a_end) & 63) & 1:
             a_end -= 1
-        while b_end > b and not shared >> (words[b_end - 1] & 63) & 1:
+        while b_end > b and not shared >> (_before(words, b_end) & 63) & 1:
             b_end -= 1
         if a_end == a and b_end == b:
             break
-        if a_end == a or b_end == b or words[a_end - 1] != words[b_end - 1]:
+        if a_end == a or b_end == b or _before(words, a_end) != _before(words, b_end):
             return -1
         a_end, b_end = a_end - 1, b_end - 1
         pairs[found, 0], pairs[found, 1] = a_end, b_end
@@ -81,6 +81,11 @@ def _match_unrivalled(words: Array, a: int, a_end: int, b: int, b_end: int, pair
         spare_gaps -= abs((a_end - a) - (b_end - b) - shift)
         shift = (a_end - a) - (b_end - b)
     return found if spare_gaps >= abs(shift) else -1
+
+
+@leaf
+def _before(words: Array, end: int) -> int:
+    return words[np.uint64(end - 1)]
 
 
 @leaf
