@@ -57,6 +57,7 @@ def test_a_tie_between_two_requests_is_confirmed_with_both(router, scores):
     decision = decide(router, "i lost my card", "what is my balance", scores=scores)
     assert (decision.action, decision.reason) == ("confirm", "ambiguous")
     assert {decision.route, decision.alternatives[0].route} == {"lost_card", "balance"}
+    assert ("card" in decision.supporting) == (decision.route == "lost_card")
 
 
 def test_a_tie_within_one_route_is_accepted(router):

@@ -18,6 +18,8 @@ _NON_SPEECH = regex.compile(
 _AMOUNT = regex.compile(r"([£$€]) ?(\d++(?:[.,]\d++)*+)|(?<![\d.,])(\d++(?:[.,]\d++)*+) ?([£$€])")
 _THOUSANDS = regex.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _INVISIBLE = regex.compile(r"[\p{Cf}--[\u200b]]", regex.V1)
+# NFKC takes the square of a run of combining marks. Unicode's stream-safe text has at most 30 in a row.
+_PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f][\p{M}\p{Cf}\uff9e\uff9f]{29})[\p{M}\p{Cf}\uff9e\uff9f]+")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+(?:'[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+)*+|#(?!\w)")
 
 
@@ -29,7 +31,7 @@ def normalise(text: str) -> str:
     """
     if text.isascii() and is_plain(folded := fold_ascii(text).decode()):
         return " ".join(folded.split())
-    text = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES))
+    text = unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text).translate(_APOSTROPHES))
     text = _NON_SPEECH.sub(" ", _INVISIBLE.sub("", text))
     text = _AMOUNT.sub(_as_spoken, _THOUSANDS.sub("", text))
     # Upper case first, so that "ß" meets "SS"; Turkish "İ" would otherwise keep a loose dot.

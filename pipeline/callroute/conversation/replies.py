@@ -11,6 +11,7 @@ from callroute.conversation.context import Context
 from callroute.conversation.phrasebook import Phrases, Replies, words_of
 from callroute.conversation.policy_file import Entry
 from callroute.messages import Hypothesis
+from callroute.scoring.wording import affordable
 from callroute.text import MASK
 
 HEARD_HYPOTHESES = 10
@@ -209,9 +210,8 @@ def _meanings(replies: Replies) -> Iterator[tuple[str, tuple[Kind, int]]]:
 
 def _weighed(nbest: Sequence[Hypothesis]) -> Iterator[tuple[list[str], float]]:
     """The words of each hypothesis that has any, with a weight from its rank and score."""
-    heard = [
-        (words, h.score) for h in nbest[:HEARD_HYPOTHESES] if (words := words_of(h.text)[: limits.WORDS])
-    ]
+    best_few = affordable(list(nbest[:HEARD_HYPOTHESES]))
+    heard = [(words, h.score) for h in best_few if (words := words_of(h.text)[: limits.WORDS])]
     for rank, (words, score) in enumerate(heard, 1):
         best = heard[0][1]
         gap = 0.0 if score is None or best is None or not math.isfinite(best - score) else best - score

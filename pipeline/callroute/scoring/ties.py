@@ -39,6 +39,7 @@ def settled(whole: Routing, first: Routing, second: Routing) -> Routing:
         probabilities=[round(p, DIGITS) for _, p in ranked],
         foreign=False,
         tied=True,
+        supporting=(first if ranked[0][0] == first.routes[0] else second).supporting,
     )
 
 
