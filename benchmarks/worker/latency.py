@@ -26,7 +26,8 @@ def latencies(load, rate, count, inputs):
     first, arrived, read = load.published, {}, {}
     consumer = load.consumer(**{"fetch.wait.max.ms": 100})
     consumer.assign(load.decision_ends())
-    producer = load.producer(**{"linger.ms": 0, "socket.nagle.disable": True})
+    # librdkafka sends a request for each partition, and without a linger those alone keep a core busy.
+    producer = load.producer(**{"linger.ms": 10, "socket.nagle.disable": True})
     for topic in load.topics.inputs:
         producer.list_topics(topic)
     consumer.poll(1)
