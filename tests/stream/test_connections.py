@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import socket
 from dataclasses import replace
 
@@ -57,3 +58,21 @@ def test_a_port_that_is_not_kafkas_is_named():
 def test_one_broker_that_answers_is_enough(cluster, port):
     port.listen()
     assert create_topics(replace(cluster, broker=f"{address(port)},{cluster.broker}"), 1) == 1
+
+
+def test_a_client_closes_even_if_one_of_its_tasks_misses_its_cancellation(cluster, monkeypatch):
+    monkeypatch.setattr(connections, "CLOSE_SECONDS", 0)
+
+    async def deaf():
+        with contextlib.suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        await asyncio.Event().wait()
+
+    async def open_and_close():
+        async with asyncio.timeout(60), connections.consumer(cluster) as consumer:
+            consumer._client._sync_task.cancel()
+            consumer._client._sync_task = task = asyncio.create_task(deaf())
+            await asyncio.sleep(0)
+        return task.cancelled()
+
+    assert asyncio.run(open_and_close())

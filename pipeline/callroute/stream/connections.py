@@ -144,8 +144,17 @@ async def _running(
             await start()
             yield
         finally:
-            # A client that is stopped just after it started can let the cancellation of its own tasks out.
-            await asyncio.gather(stop(), return_exceptions=True)
+            await _insist_on(stop)
+
+
+async def _insist_on(stop: Callable[[], Awaitable[None]]) -> None:
+    """aiokafka cancels its tasks and awaits them, for ever if a failing connection swallowed that."""
+    stopping = asyncio.ensure_future(stop())
+    await asyncio.wait([stopping], timeout=CLOSE_SECONDS + 2)
+    while stopping.cancel():  # which cancels the task that it awaits once more
+        await asyncio.wait([stopping], timeout=1)
+    # A client that is stopped just after it started can let the cancellation of its own tasks out.
+    await asyncio.gather(stopping, return_exceptions=True)
 
 
 def _connection_cause(error: Exception, cluster: Cluster) -> str:
