@@ -15,7 +15,7 @@ from callroute.messages import Hypothesis, Utterance
 from callroute.scoring.batch import batch_of
 from callroute.scoring.kernel import Array
 from callroute.scoring.routers.encoder import Encoder, highest_probabilities
-from callroute.scoring.routers.lattice import Placed, lattice_of
+from callroute.scoring.routers.lattice import Placed, lattice_of, lone_lattice
 from callroute.scoring.scorer import FastScorer
 from callroute.scoring.words.weights import ListWeights
 from callroute.training.corpus import UNLABELLED, Corpus
@@ -75,15 +75,15 @@ def _passes(corpus: Corpus, weights: ListWeights, count: int, twice: Array | Non
         for u, kept in zip(utterances, lessons.corpus.batch.hypotheses, strict=True)
     ]
     whole, parts = list(_lattices(utterances, weights)), list(_lattices(shortened, weights))
-    said, passes = list(map(_plain, lessons.references().texts)), []
+    said, passes = list(map(lone_lattice, lessons.references().texts)), []
     for _ in range(count):
         misheard, single = (
-            list(map(_plain, lesson.texts)) for lesson in (lessons.misheard(), lessons.hypotheses())
+            list(map(lone_lattice, lesson.texts)) for lesson in (lessons.misheard(), lessons.hypotheses())
         )
         guises = rng.choices([said, misheard, single, whole, parts], [15, 30, 10, 25, 20], k=len(numbers))
         shown = [(guise[at], int(lessons.labels[at])) for guise, at in zip(guises, numbers, strict=True)]
         nonsense = lessons.nonsense(len(numbers) // 40)
-        shown += zip(map(_plain, nonsense.texts), nonsense.labels.tolist(), strict=True)
+        shown += zip(map(lone_lattice, nonsense.texts), nonsense.labels.tolist(), strict=True)
         passes.append(rng.sample(shown, min(len(shown), MOST_EXAMPLES_A_PASS)))
     return passes
 
@@ -91,10 +91,6 @@ def _passes(corpus: Corpus, weights: ListWeights, count: int, twice: Array | Non
 def _some(hypotheses: list[Hypothesis], rng: random.Random) -> list[Hypothesis]:
     ranks = rng.sample(range(len(hypotheses)), rng.randint(1, len(hypotheses)))
     return [hypotheses[rank] for rank in sorted(ranks)]
-
-
-def _plain(text: str) -> list[Placed]:
-    return [Placed(word, place, 0) for place, word in enumerate(text.split())]
 
 
 def _lattices(utterances: list[Utterance], weights: ListWeights) -> Iterator[list[Placed]]:

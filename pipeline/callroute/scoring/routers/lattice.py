@@ -26,11 +26,16 @@ class Placed(NamedTuple):
     grade: int
 
 
+def lone_lattice(text: str) -> list[Placed]:
+    """For a sentence with no list behind it."""
+    return [Placed(word, place, 0) for place, word in enumerate(text.split())]
+
+
 def lattice_of(text: str, lists: Lists, weights: Array, u: int) -> list[Placed]:
     """For list `u`, whose hypotheses are the lines of `text`."""
-    top = text.partition("\n")[0].split()
     if "\n" not in text:
-        return [Placed(word, place, 0) for place, word in enumerate(top)]
+        return lone_lattice(text)
+    top = text.partition("\n")[0].split()
     backing, beliefs, places = (part.tolist() for part in _place_rivals(lists, weights, u))
     terms, in_top = list(dict.fromkeys(text.split())), len(set(top))
     rivals = sorted(range(in_top, len(terms)), key=lambda term: -beliefs[term])[:RIVALS]
