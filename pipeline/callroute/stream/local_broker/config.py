@@ -9,11 +9,10 @@ from callroute.stream.topics import DEFAULT_PARTITIONS
 HOST = "127.0.0.1"
 STARTED = "Kafka Server started"
 
+# A small heap, the simplest collector and the quick compiler alone, at some cost in speed under load.
+LIGHT_JAVA = ("-Xms128m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
 JAVA_OPTIONS = (
-    "-Xms128m",
     "-Xmx1g",
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "-XX:+ExitOnOutOfMemoryError",
     "--enable-native-access=ALL-UNNAMED",

@@ -26,7 +26,8 @@ from callroute.stream.worker.settings import WorkerSettings
 from callroute.stream.worker.shadow import shadowing
 
 CHECK_SECONDS = 0.1
-GC_THRESHOLD = 20_000
+# New objects between collections: few enough that one takes about a millisecond.
+GC_THRESHOLD = 4_000
 QUIET_SECONDS = 1.0
 UNREADY_SECONDS = 5.0
 STOP_SECONDS = 5.0
