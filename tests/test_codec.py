@@ -34,7 +34,21 @@ def test_a_score_that_is_not_finite_is_unknown(score):
     assert codec.decode_utterance(data).nbest == [Hypothesis("hi")]
 
 
-@pytest.mark.parametrize("frames", [{"best_path": [math.nan]}, {"frame_shift": 0}, "none", {"word_ends": 3}])
+def test_nan_is_read_beside_the_longest_frames_but_not_past_the_limit_of_values():
+    frames = dict.fromkeys(("best_path", "mean_active", "word_ends"), [1] * limits.FRAMES)
+    assert len(decode(frames=frames, expires_at=math.nan).frames.word_ends) == limits.FRAMES
+    with pytest.raises(InvalidMessage, match="past 200,000 values, NaN is not read"):
+        decode(other=[0] * limits.MENDED_VALUES, expires_at=math.nan)
+
+
+def test_a_large_message_is_read_as_a_small_one_is():
+    assert decode(other="a" * 1_000_000) == decode()
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [{"best_path": [math.nan]}, {"frame_shift": 0}, "\ud800", {"word_ends": 3}, {"best_path": [0] * 500_000}],
+)
 def test_bad_frames_do_not_cost_the_utterance(frames):
     utterance = decode(frames=frames)
     assert (utterance.frames, utterance.nbest[0].text) == (None, "zebra")
@@ -50,6 +64,10 @@ def test_bad_frames_do_not_cost_the_utterance(frames):
         ({"meta": nested(17)}, "meta is nested"),
         ({"context": nested(17)}, "context is nested"),
         ({"meta": {"a": "b" * limits.META_BYTES}}, "meta is over"),
+        ({"meta": {"a": [[0]] * 500_000}}, "meta is over"),
+        ({"context": "b" * limits.META_BYTES}, "context is over"),
+        ({"context": [[0]] * 500_000}, "context is over"),
+        ({"nbest": [{"text": 1}] * 200_000}, r"nbest\[0\].text"),
     ],
 )
 def test_a_refusal_names_the_cause_and_the_sender(changes, cause):

@@ -19,6 +19,7 @@ from callroute.text import normalise, route_key
         ("Я ПОТЕРЯЛ карту.", "я потерял карту"),
         ("मेरा कार्ड खो गया।", "मेरा कार्ड खो गया"),
         ("فقدت بطاقتي؟", "فقدت بطاقتي"),
+        ("a\ufdfab", "a b"),
         ("soft\u00adware", "software"),
         ("pin # # #", "pin # # #"),
         ("?! ...", ""),

@@ -2,14 +2,16 @@
 
 import json
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Raw
 
 from callroute import limits
 from callroute.errors import InvalidMessage
-from callroute.messages import Frames, FramesMessage, Utterance
+from callroute.messages import Frames, FramesMessage, Name, Utterance
 
 Message = TypeVar("Message")
 
@@ -18,6 +20,16 @@ _QUOTED_VALUE = re.compile(r"""(?<=Invalid enum value) ['"].*['"]""")
 _encoder = msgspec.json.Encoder()
 _utterances = msgspec.json.Decoder(Utterance)
 _frames = msgspec.json.Decoder(Frames)
+_names = msgspec.json.Decoder(Name)
+
+# An utterance whose fields are left as JSON, which costs next to nothing however much they hold.
+_ABSENT, _NULL = Raw(), Raw(b"null")
+_Outline: Any = msgspec.defstruct(
+    "_Outline", [(name, Raw, _ABSENT) for name in Utterance.__struct_fields__], omit_defaults=True
+)
+_outlines = msgspec.json.Decoder(_Outline)
+# No `meta` within its limit is longer than this as written, with escapes and indents.
+_WRITTEN_META_BYTES = 16 * limits.META_BYTES
 
 encode = _encoder.encode
 encode_lines = _encoder.encode_lines
@@ -37,16 +49,18 @@ def decode_frames(data: bytes) -> FramesMessage:
     try:
         return decode(data, FramesMessage)
     except InvalidMessage as error:
-        raise InvalidMessage(str(error), *_identity(_fields(data))) from None
+        check_size(data)
+        raise InvalidMessage(str(error), *_identity(_outline(data))) from None
 
 
 def decode_utterance(data: bytes, fallback_id: str | None = None) -> Utterance:
     """Read an N-best message. Numbers that are not finite are unknown, and bad frames are left out."""
     check_size(data)
     try:
-        utterance = _utterances.decode(data)
+        utterance = _utterances.decode(data) if len(data) <= _WRITTEN_META_BYTES else None
     except _UNREADABLE:
-        utterance = _salvage(data, fallback_id)
+        utterance = None
+    utterance = utterance or _decode_by_parts(data, fallback_id)
     check_limits(utterance)
     return utterance
 
@@ -55,8 +69,15 @@ def decode_leniently(data: bytes, decoder: "msgspec.json.Decoder[Message]") -> M
     """Read JSON that Python's own `json` may have written: its NaN and Infinity become null."""
     try:
         return decoder.decode(data)
-    except _UNREADABLE:
-        return _decode_parsed(_parse(data), decoder)
+    except _UNREADABLE as error:
+        parsed = _parse(data, error)
+    with _refusing():
+        return decoder.decode(encode(parsed))
+
+
+def holds_more_values(data: bytes, limit: int) -> bool:
+    """Whether JSON has over `limit` values, going by its commas and brackets. Each costs far more to read."""
+    return len(data) > limit and sum(map(data.count, b",[{")) > limit
 
 
 def as_text(data: bytes) -> str:
@@ -72,19 +93,18 @@ def check_size(data: bytes) -> None:
 
 
 def check_limits(utterance: Utterance) -> None:
-    """Refuse what the field types cannot: too many words, or a `meta` too large to echo."""
+    """Refuse what the field types cannot: too many words, or a `meta` or `context` that is too large."""
     cause = None
     for hypothesis in utterance.nbest:
         if len(hypothesis.text) > 2 * limits.WORDS and len(hypothesis.text.split()) > limits.WORDS:
             cause = f"a hypothesis has more than {limits.WORDS:,} words"
             break
-    if utterance.meta:
-        if _deeper_than(utterance.meta, limits.META_DEPTH):
-            cause = f"meta is nested more than {limits.META_DEPTH} deep"
-        elif len(encode(utterance.meta)) > limits.META_BYTES:
-            cause = f"meta is over the limit of {limits.META_BYTES:,} bytes"
-    if utterance.context is not None and _deeper_than(utterance.context, limits.META_DEPTH):
-        cause = f"context is nested more than {limits.META_DEPTH} deep"
+    if utterance.meta or utterance.context is not None:
+        for name, value in (("meta", utterance.meta), ("context", utterance.context)):
+            if _deeper_than(value, limits.META_DEPTH):
+                cause = f"{name} is nested more than {limits.META_DEPTH} deep"
+            elif len(encode(value)) > limits.META_BYTES:
+                cause = f"{name} is over the limit of {limits.META_BYTES:,} bytes"
     if cause:
         raise InvalidMessage(cause, utterance.id, utterance.call_id)
 
@@ -100,51 +120,61 @@ def describe(error: Exception) -> str:
     return _QUOTED_VALUE.sub("", str(error))[:200]
 
 
-def _salvage(data: bytes, fallback_id: str | None) -> Utterance:
-    fields = _fields(data)
-    if fallback_id is not None and fields.get("id") is None:
-        fields["id"] = fallback_id
-    frames = fields.pop("frames", None)
+@contextmanager
+def _refusing(*identity: str | None) -> Iterator[None]:
     try:
-        utterance = _decode_parsed(fields, _utterances)
+        yield
     except InvalidMessage as error:
-        raise InvalidMessage(str(error), *_identity(fields)) from None
-    with suppress(InvalidMessage):
-        utterance.frames = _decode_parsed(frames, _frames)
+        raise InvalidMessage(str(error), *identity) from None
+    except _UNREADABLE as error:
+        raise InvalidMessage(describe(error), *identity) from None
+
+
+def _decode_by_parts(data: bytes, fallback_id: str | None) -> Utterance:
+    """For a message that is faulty or large: no part costs another, or is unpacked only to be refused."""
+    outline = _outline(data)
+    if fallback_id is not None and outline.id in (_ABSENT, _NULL, None):
+        outline.id = fallback_id
+    frames, outline.frames = outline.frames, _ABSENT
+    with _refusing(*_identity(outline)):
+        for name in ("meta", "context"):
+            if isinstance(part := getattr(outline, name), Raw) and len(part) > _WRITTEN_META_BYTES:
+                raise InvalidMessage(f"{name} is over the limit of {limits.META_BYTES:,} bytes")
+        utterance = decode_leniently(encode(outline), _utterances)
+    with suppress(*_UNREADABLE):
+        utterance.frames = _frames.decode(encode(frames))
     return utterance
 
 
-def _decode_parsed(value: object, decoder: "msgspec.json.Decoder[Message]") -> Message:
+def _outline(data: bytes) -> Any:
     try:
-        # Python's json reads the NaN and Infinity that it writes, and encoding turns them into null.
-        return decoder.decode(encode(value))
+        return _outlines.decode(data)
     except _UNREADABLE as error:
-        raise InvalidMessage(describe(error)) from None
-
-
-def _parse(data: bytes) -> object:
-    check_size(data)
-    try:
-        return json.loads(as_text(data))
-    except _UNREADABLE as error:
-        raise InvalidMessage(describe(error)) from None
-
-
-def _fields(data: bytes) -> dict[str, Any]:
-    fields = _parse(data)
+        fields = _parse(data, error)
     if not isinstance(fields, dict):
         raise InvalidMessage("not a JSON object")
-    return fields
+    return _Outline(*(fields.get(name, _ABSENT) for name in _Outline.__struct_fields__))
 
 
-def _identity(fields: dict[str, Any]) -> list[str | None]:
+def _parse(data: bytes, fault: Exception) -> object:
+    """Python's json reads the NaN and Infinity that it writes, and `encode` turns them into null."""
+    if holds_more_values(data, limits.MENDED_VALUES):
+        raise InvalidMessage(f"{describe(fault)} (past {limits.MENDED_VALUES:,} values, NaN is not read)")
+    with _refusing():
+        return json.loads(as_text(data))
+
+
+def _identity(outline: Any) -> list[str | None]:
     """The `id` and `call_id` of a message that is otherwise unreadable, where they are fit to echo."""
-    return [
-        name
-        if isinstance(name, str) and 0 < len(name) <= limits.NAME_CHARACTERS and name.isprintable()
-        else None
-        for name in (fields.get("id"), fields.get("call_id"))
-    ]
+    return [_echoable(outline.id), _echoable(outline.call_id)]
+
+
+def _echoable(part: object) -> str | None:
+    try:
+        name = _names.decode(encode(part))
+    except _UNREADABLE:
+        return None
+    return name if name and name.isprintable() else None
 
 
 def _deeper_than(value: object, depth: int) -> bool:

@@ -10,7 +10,8 @@ _PLAIN = b"abcdefghijklmnopqrstuvwxyz' \n"
 _MARKS = b'.,?!;:"-'
 _FOLDED = bytes.maketrans(_MARKS, b" " * len(_MARKS)).lower()
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro"}
-_APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
+# U+FDFA is an honorific sign, which NFKC would spell out in eighteen characters.
+_SIGNS = str.maketrans("’‘ʼ`´\ufdfa", "''''' ")
 # [noise], <sil>, {breath}, ++um++, %HESITATION, and the pronunciation mark of word(2).
 _NON_SPEECH = regex.compile(
     r"\[[^\[\]\d]{0,40}\]|<[^<>\d]{0,40}>|\{[^{}\d]{0,40}\}|\+\+\w{1,40}\+\+|(?<!\S)%\p{L}+|(?<=\p{L})\(\d\)"
@@ -31,7 +32,7 @@ def normalise(text: str) -> str:
     """
     if text.isascii() and is_plain(folded := fold_ascii(text).decode()):
         return " ".join(folded.split())
-    text = unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text).translate(_APOSTROPHES))
+    text = unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text).translate(_SIGNS))
     text = _NON_SPEECH.sub(" ", _INVISIBLE.sub("", text))
     text = _AMOUNT.sub(_as_spoken, _THOUSANDS.sub("", text))
     # Upper case first, so that "ß" meets "SS"; Turkish "İ" would otherwise keep a loose dot.

@@ -135,3 +135,17 @@ def test_another_recognisers_output_never_passes_for_silence(format):
     for writer in WRITERS:
         with contextlib.suppress(InvalidMessage):
             assert Reader(format).read(write(writer, SPOKEN)).nbest, writer
+
+
+@pytest.mark.parametrize(
+    ("format", "payload", "cause"),
+    [
+        ("deepgram", b"[" + b'{"type": "Metadata"},' * 50_000 + b"{}]", "more than 100,000 values"),
+        ("ctm", b"u A 0 1 a\n" * 20_001, "more than 20,000 lines"),
+        ("kaldi", b'{"text": "' + b"u-1 a\\n" * 20_001 + b'"}', "more than 20,000 lines"),
+    ],
+    ids=lambda value: value[:8],
+)
+def test_a_payload_of_too_many_pieces_is_refused(format, payload, cause):
+    with pytest.raises(InvalidMessage, match=cause):
+        Reader(format).read(payload)

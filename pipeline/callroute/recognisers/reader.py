@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from callroute import codec
+from callroute import codec, limits
 from callroute.errors import InvalidMessage
 from callroute.messages import NO_PAYLOAD, Utterance
 from callroute.recognisers.segments import Segment, join
@@ -19,6 +19,7 @@ from callroute.recognisers.segments import Segment, join
 FORMATS = (
     "google", "azure", "aws", "deepgram", "watson", "riva", "vosk", "whisper", "nlsml", "kaldi", "ctm",
 )  # fmt: skip
+LINED_FORMATS = ("kaldi", "ctm")
 
 _XML_DECLARATION = re.compile(r"\A\s*+<\?xml[^>]*>")
 
@@ -68,6 +69,7 @@ class Reader:
             raise InvalidMessage(f"unknown format; the formats are {', '.join(FORMATS)}")
         codec.check_size(payload)
         try:
+            _check_pieces(payload, self.format)
             return _parser(self.format)(payload.removeprefix(BOM_UTF8))
         except InvalidMessage as error:
             raise InvalidMessage(f"{self.format} payload: {error}") from None
@@ -84,6 +86,16 @@ class Reader:
 @functools.cache
 def _parser(format: str) -> Callable[[bytes], list[Segment]]:
     return importlib.import_module(f"callroute.recognisers.{format}").segments
+
+
+def _check_pieces(payload: bytes, format: str) -> None:
+    """Tiny pieces cost far more to read than their bytes suggest."""
+    if format in LINED_FORMATS:
+        # Kaldi's text may come in JSON, with its tables of costs.
+        if len(payload) > limits.PAYLOAD_LINES < payload.count(b"\n") + payload.count(b"\\n"):
+            raise InvalidMessage(f"it has more than {limits.PAYLOAD_LINES:,} lines")
+    elif codec.holds_more_values(payload, limits.PAYLOAD_VALUES):
+        raise InvalidMessage(f"it has more than {limits.PAYLOAD_VALUES:,} values")
 
 
 def _unquoted(payload: bytes) -> bytes:
