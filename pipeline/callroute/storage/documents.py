@@ -1,15 +1,18 @@
 """Groups a file's lines into the documents that it holds: JSON values, XML results, an utterance's lines."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from callroute import limits
+from callroute.messages import Utterance
 from callroute.recognisers import ctm, kaldi
 from callroute.storage.lines import BadLine, Block
 
+# So few that their fields stay in the processor's cache, and an untidy line slows few others.
+_CTM_LINES = 2_048
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _BRACKET = re.compile(rb"[\[\]{}]")
 _RESULT_START = re.compile(rb"\s*+(?:<\?xml|<(?:\w++:)?result\b|Completion-Cause)")
@@ -28,16 +31,31 @@ class Document(NamedTuple):
 def documents(blocks: Iterable[Block], format: str | None, file: str) -> Iterator[list[Document | BadLine]]:
     """The documents that each block of lines completes."""
     grouper = _grouper(format, file)
+    yield from map(grouper.feed, blocks)
+    yield grouper.finish()
+
+
+def ctm_documents(blocks: Iterable[Block], file: str) -> Iterator[Sequence[Document | BadLine | Utterance]]:
+    """`documents` for CTM, whose lines are so short that tidy ones are better read as they are grouped."""
+    grouper = _grouper("ctm", file)
     for block in blocks:
         if isinstance(block, BadLine):
-            grouper.interrupt(block)
-        else:
-            for number, line in enumerate(block[1], block[0]):
-                if line and not line.isspace():
-                    grouper.add(number, line)
-        yield grouper.take()
-    grouper.close()
-    yield grouper.take()
+            yield grouper.feed(block)
+            continue
+        (number, lines), at, at_turn_start = block, 0, False
+        while piece := lines[at : at + _CTM_LINES]:
+            firsts, turns = ctm.tidy_turns(piece)
+            if len(turns) < 2:
+                yield grouper.feed((number + at, piece))
+                at, at_turn_start = at + len(piece), False
+                continue
+            # The first turn may have begun before these lines, and the last may go on after them.
+            if not at_turn_start:
+                yield grouper.feed((number + at, piece[: firsts[1]])) + grouper.finish()
+                del turns[0]
+            yield turns[:-1]
+            at, at_turn_start = at + firsts[-1], True
+    yield grouper.finish()
 
 
 def is_whole_json(line: bytes) -> bool:
@@ -61,11 +79,25 @@ class _Grouper:
     def add(self, number: int, line: bytes) -> None:
         raise NotImplementedError
 
-    def take(self) -> list[Document | BadLine]:
+    def feed(self, block: Block) -> list[Document | BadLine]:
+        """The documents that these lines complete."""
+        if isinstance(block, BadLine):
+            self._interrupt(block)
+        else:
+            for number, line in enumerate(block[1], block[0]):
+                if line and not line.isspace():
+                    self.add(number, line)
+        return self._take()
+
+    def finish(self) -> list[Document | BadLine]:
+        self.close()
+        return self._take()
+
+    def _take(self) -> list[Document | BadLine]:
         done, self._done = self._done, []
         return done
 
-    def interrupt(self, fault: BadLine) -> None:
+    def _interrupt(self, fault: BadLine) -> None:
         """What is held may lack lines, and half a turn must not pass for a whole one."""
         if self._size:
             self._done.append(BadLine(self._file, self._first, "the turn that starts here may be incomplete"))

@@ -17,7 +17,7 @@ from callroute.messages import Hypothesis, Utterance
 from callroute.recognisers import Reader
 from callroute.recognisers.event_log import PAUSE
 from callroute.storage import payloads, recording
-from callroute.storage.documents import Document, documents, is_whole_json
+from callroute.storage.documents import Document, ctm_documents, documents, is_whole_json
 from callroute.storage.examples import TYPED, Columns, read_table
 from callroute.storage.filled_sheets import FilledSheet, is_sheet
 from callroute.storage.lines import (
@@ -101,6 +101,10 @@ class FileReader:
 
     def _payloads(self, path: Path) -> Iterator[Batch]:
         file = name_of(path)
+        if self.reader == Reader("ctm"):
+            return payloads.turn_by_turn(
+                ctm_documents(line_blocks(path), file), self.reader, file, self.notify
+            )
         found: payloads.Documents = documents(line_blocks(path), self.reader.format, file)
         if self.kaldi_costs:
             found = self.kaldi_costs.added_to(found)

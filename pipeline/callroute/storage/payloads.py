@@ -1,7 +1,7 @@
 """Turns from a file of a recogniser's own output: one a document, or cut from a log of events."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,17 +17,19 @@ from callroute.storage.lines import BadLine, Batch, Notify, id_at, opened
 Documents = Iterable[list[Document | BadLine]]
 
 
-def turn_by_turn(blocks: Documents, reader: Reader, file: str, notify: Notify) -> Iterator[Batch]:
+def turn_by_turn(
+    blocks: Iterable[Sequence[Document | BadLine | Utterance]], reader: Reader, file: str, notify: Notify
+) -> Iterator[Batch]:
     hinted = False
     for block in blocks:
         batch: Batch = []
-        for document in block:
-            turn = document if isinstance(document, BadLine) else _turn(document, reader, file)
-            batch.append(turn)
-            if not hinted and isinstance(document, Document) and _is_partial(turn, document, reader):
-                notify(
-                    f"{file}:{document.line} holds only a partial result. For a log of events, add --events."
-                )
+        for item in block:
+            if not isinstance(item, Document):
+                batch.append(item)
+                continue
+            batch.append(turn := _turn(item, reader, file))
+            if not hinted and _is_partial(turn, item, reader):
+                notify(f"{file}:{item.line} holds only a partial result. For a log of events, add --events.")
                 hinted = True
         yield batch
 
