@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from callroute.cards import ModelCard
-from callroute.conversation.destinations import Step
 from callroute.conversation.dialogue import Dialogue
 from callroute.conversation.policy_file import PolicyFile
 from callroute.messages import Decision, Features, Hypothesis, Reason, ScoredWord, Utterance
@@ -67,41 +66,39 @@ class Router:
         """A decision for each utterance, the same in any batch."""
         return list(map(self.decision, utterances, self.model.score(utterances)))
 
-    def decision(self, utterance: Utterance, routing: Routing | None) -> Decision:
-        if routing is None:
-            return self.refuse(utterance, "no_input")
-        step = self._dialogue.step(utterance, routing)
-        if self.words == "none":
-            return self._decision(utterance, step, [], routing.features, [], [])
-        words = _unmasked(utterance) if self.words == "plain" and MASK in routing.words else routing.words
-        scored = list(map(ScoredWord, words, routing.word_confidences))
-        return self._decision(utterance, step, scored, routing.features, routing.supporting, routing.unknown)
-
-    def refuse(self, utterance: Utterance, reason: Reason) -> Decision:
-        """A `reject` for an utterance that is not scored."""
-        step = self._dialogue.refusal(utterance, reason)
-        return self._decision(utterance, step, [], _NOTHING_MEASURED, [], [])
-
-    def warm(self) -> None:
-        """Load the kernels, so that the first caller does not wait for them."""
-        self.decide([Utterance("warm", [Hypothesis("warming up", 0.0), Hypothesis("warm in up", 0.0)])])
-
-    def _decision(
-        self,
-        utterance: Utterance,
-        step: Step,
-        words: list[ScoredWord],
-        features: Features,
-        supporting: list[str],
-        unknown: list[str],
+    def decision(
+        self, utterance: Utterance, routing: Routing | None, refusal: Reason = "no_input"
     ) -> Decision:
-        if not step.modelled:
-            features, supporting, unknown = _NOTHING_MEASURED, [], []
+        """With no routing, a `reject` for the reason `refusal`."""
+        if routing is None:
+            step, words = self._dialogue.refusal(utterance, refusal), []
+        else:
+            step = self._dialogue.step(utterance, routing)
+            said = routing.words if self.words == "masked" else self._shown(utterance, routing.words)
+            words = list(map(ScoredWord, said, routing.word_confidences))
+        if routing and step.modelled and self.words != "none":
+            features, supporting, unknown = routing.features, routing.supporting, routing.unknown
+        else:
+            features = routing.features if routing and step.modelled else _NOTHING_MEASURED
+            supporting, unknown = [], []
         return Decision(
             utterance.id, utterance.call_id, step.route, step.confidence, step.action, step.reason,
             step.alternatives, words, features, self._model_id, supporting, unknown, utterance.source,
             utterance.meta, step.context, step.destination, step.prompt, self.policy_id, step.rule,
         )  # fmt: skip
+
+    def refuse(self, utterance: Utterance, reason: Reason) -> Decision:
+        """A `reject` for an utterance that is not scored."""
+        return self.decision(utterance, None, reason)
+
+    def warm(self) -> None:
+        """Load the kernels, so that the first caller does not wait for them."""
+        self.decide([Utterance("warm", [Hypothesis("warming up", 0.0), Hypothesis("warm in up", 0.0)])])
+
+    def _shown(self, utterance: Utterance, masked: list[str]) -> list[str]:
+        if self.words == "none":
+            return []
+        return _unmasked(utterance) if MASK in masked else masked
 
 
 def _unmasked(utterance: Utterance) -> list[str]:

@@ -24,25 +24,25 @@ class Dialogue:
         self._attempts = policy.attempts if policy else DEFAULT_ATTEMPTS
         self._contexts = Contexts(model.id, model.routes)
         self._listener = Listener(policy.replies if policy else english().replies, self.entries)
+        self._person_words, self._person_marks = self._listener.person_words, self._listener.person_marks
         self._follow_up = FollowUp(model.held_out, self.destinations, self.entries)
         self._script = Script(policy, self.entries) if policy else None
-        # One look for these spares nearly every turn the search for a rule or a person.
-        self._watched = self._listener.person_words.union(self._script.rule_words if self._script else ())
 
     def step(self, utterance: Utterance, routing: Routing) -> Step:
-        step = self.destinations.judge(routing)
-        watched = not self._watched.isdisjoint(routing.words)
-        if watched and self._script and (rule := self._script.rule_for(routing.words)):
-            return self._script.apply(rule, step)
+        step, script = self.destinations.judge(routing), self._script
+        if script and (rule := script.rule_for(routing.words)):
+            return script.apply(rule, step)
         context = None
         if utterance.context is not None and utterance.context != "":
             before = self._contexts.read(utterance.context)
             reply = self._listener.hear(utterance.nbest, before)
             step, context = self._follow_up.settle(before, reply, routing, step)
-        elif watched and self._wants_person(routing, step):
+        elif step.action == "accept" and self._person_words.isdisjoint(routing.unknown):
+            pass  # A model that is sure may have a route for a person, unless it never met the word.
+        elif not self._person_marks.isdisjoint(routing.words) and self._wants_person(routing, step):
             step.hand_off()
         if step.action == "accept":
-            return self._script.finish(step) if self._script else step
+            return script.finish(step) if script else step
         if context is None:
             context = Context(1) if routing.foreign else Context(1, routing.routes, routing.probabilities)
         return self._ask(step, context)
@@ -53,14 +53,10 @@ class Dialogue:
         return self._ask(Step(None, 0.0, "reject", reason, []), before.following())
 
     def _wants_person(self, routing: Routing, step: Step) -> bool:
-        """A model that is sure may have a route for the request, unless it never met the word for it."""
-        sure = step.action == "accept"
-        if sure and self._listener.person_words.isdisjoint(routing.unknown):
-            return False
         if not self._listener.may_want_person(routing.words):
             return False
         reply = self._listener.read(routing.words, _OPENING)
-        return reply.stance.kind == "person" and not (sure and reply.request)
+        return reply.stance.kind == "person" and not (step.action == "accept" and reply.request)
 
     def _ask(self, step: Step, context: Context) -> Step:
         """Finish a step that is no transfer."""

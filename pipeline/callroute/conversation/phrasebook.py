@@ -65,6 +65,11 @@ def words_of(text: str) -> list[str]:
     return mask_words(normalise(text).split())
 
 
+def marks_of(phrases: Iterable[str]) -> frozenset[str]:
+    """A word of each phrase, without which it was not said: the longest, which tends to be the rarest."""
+    return frozenset(max(words, key=len) for words in map(words_of, phrases) if words)
+
+
 class Phrases(Generic[Meaning]):
     """Finds phrases among words, the longest first. A phrase that is given twice keeps its first meaning."""
 
@@ -75,7 +80,6 @@ class Phrases(Generic[Meaning]):
             if words := tuple(words_of(phrase)):
                 self._meanings.setdefault(words, meaning)
                 self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
-        self.first_words = frozenset(self._longest)
         self.words = frozenset(word for words in self._meanings for word in words)
 
     def at(self, words: list[str], start: int) -> tuple[Meaning | None, int]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from callroute import limits
 from callroute.conversation.context import Context
-from callroute.conversation.phrasebook import Phrases, Replies, words_of
+from callroute.conversation.phrasebook import Phrases, Replies, marks_of, words_of
 from callroute.conversation.policy_file import Entry
 from callroute.messages import Hypothesis
 from callroute.scoring.wording import affordable
@@ -59,8 +59,9 @@ class Listener:
         self._phrases = Phrases(_meanings(replies))
         self._only_alone = {tuple(words_of(phrase)) for phrase in replies.only_alone}
         self.person_words = frozenset(word for phrase in [*replies.person, "0"] for word in words_of(phrase))
+        self.person_marks = marks_of([*replies.person, "0"])
         self._fillers = {MASK} | {" ".join(words_of(phrase)) for phrase in replies.fillers}
-        self._asking = Phrases((phrase, True) for phrase in replies.asking)
+        self._asking_marks = marks_of(replies.asking)
         self._entries = entries
         self._names = {
             route: [self._wording(self._tokens(words_of(name))) for name in (entry.say, entry.name)]
@@ -69,7 +70,7 @@ class Listener:
 
     def may_want_person(self, words: list[str]) -> bool:
         """A quick look, which spares most requests a reading."""
-        return not self._asking.first_words.isdisjoint(words) or self._phrases.words.issuperset(words)
+        return not self._asking_marks.isdisjoint(words) or self._phrases.words.issuperset(words)
 
     def hear(self, nbest: Sequence[Hypothesis], context: Context) -> Reply:
         votes: dict[Stance, float] = defaultdict(float)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from callroute.conversation.destinations import Step
-from callroute.conversation.phrasebook import Phrases
+from callroute.conversation.phrasebook import marks_of, words_of
 from callroute.conversation.policy_file import Entry, PolicyFile, Rule
 
 # A rival that is less likely than this does not lengthen the question.
@@ -13,12 +13,9 @@ WORTH_SAYING = 0.03
 class Script:
     def __init__(self, policy: PolicyFile, entries: dict[str, Entry]) -> None:
         self._policy, self._entries, self._prompts = policy, entries, policy.prompts
-        self._rules = [
-            (rule, Phrases((phrase, True) for phrase in rule.phrases))
-            for rule in policy.rules
-            if rule.enabled
-        ]
-        self.rule_words = frozenset(word for _, phrases in self._rules for word in phrases.first_words)
+        phrases = [(rule, phrase) for rule in policy.rules if rule.enabled for phrase in rule.phrases]
+        self._phrases = [(rule, _spaced(words_of(phrase))) for rule, phrase in phrases]
+        self._marks = marks_of(phrase for _, phrase in phrases)
         self._renames = any(entry.name != route for route, entry in entries.items())
         self._accepts, self._confirms = self._said(self._prompts.accept), self._said(self._prompts.confirm)
         self._options = [
@@ -28,8 +25,11 @@ class Script:
 
     def rule_for(self, words: list[str]) -> Rule | None:
         """The first rule with a phrase among the words."""
-        for rule, phrases in self._rules:
-            if any(phrases.at(words, at)[0] for at, word in enumerate(words) if word in phrases.first_words):
+        if self._marks.isdisjoint(words):
+            return None
+        said = _spaced(words)
+        for rule, phrase in self._phrases:
+            if phrase in said:
                 return rule
         return None
 
@@ -73,3 +73,7 @@ class Script:
 
     def _said(self, template: str) -> dict[str, str]:
         return {route: template.replace("{name}", entry.say) for route, entry in self._entries.items()}
+
+
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "

@@ -36,11 +36,14 @@ class Policy(Struct):
 
     def verdict(self, routing: Routing) -> tuple[Action, Reason | None, list[Alternative]]:
         routes, probabilities = routing.routes, routing.probabilities
-        alternatives = [
-            Alternative(routes[rank], probabilities[rank])
-            for rank in range(1, min(OFFERED_ROUTES, len(routes)))
-            if probabilities[rank] >= FAINTEST_ALTERNATIVE
-        ]
+        alternatives: list[Alternative] = []
+        rival_share = 0.0
+        for route in routes[1:OFFERED_ROUTES]:
+            probability = probabilities[len(alternatives) + 1]
+            if probability < FAINTEST_ALTERNATIVE:
+                break
+            alternatives.append(Alternative(route, probability))
+            rival_share += probability
         if routing.foreign:
             return "reject", "out_of_scope", alternatives
         if routing.tied:
@@ -52,8 +55,7 @@ class Policy(Struct):
             if guarded not in alternatives:
                 alternatives = [*alternatives[: OFFERED_ROUTES - 2], guarded]
             return "confirm", "ambiguous", alternatives
-        offered = probabilities[0] + sum([alternative.probability for alternative in alternatives])
-        if offered < WORTH_CONFIRMING and not self.piecewise:
+        if probabilities[0] + rival_share < WORTH_CONFIRMING and not self.piecewise:
             return "reject", "low_confidence", alternatives
         close = alternatives and alternatives[0].probability >= NEAR_TIE * probabilities[0]
         return "confirm", "ambiguous" if close else "low_confidence", alternatives
