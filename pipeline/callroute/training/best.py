@@ -18,7 +18,7 @@ from callroute.scoring.routers.encoder import Encoder, highest_probabilities
 from callroute.scoring.routers.lattice import Placed, lattice_of, lone_lattice
 from callroute.scoring.scorer import FastScorer
 from callroute.scoring.words.weights import ListWeights
-from callroute.training.corpus import UNLABELLED, Corpus
+from callroute.training.corpus import Corpus
 from callroute.training.folds import FOLDS
 from callroute.training.lessons import Lessons
 from callroute.training.methods import FastFit, for_each_fold
@@ -54,7 +54,7 @@ def fit_best(corpus: Corpus, folds: Array, progress: Progress, name: str) -> dic
     passes = _passes(corpus, weights, CLOSING_PASSES, twice=folds == tried - 1)
     tuner.fit(passes, partial(progress, "Teaching it every example"), pace=0.4)
     sure, mix = _fit_mix(
-        [(corpus.take((folds == f) & (corpus.labels != UNLABELLED)), fast[f], encoders[f]) for f in encoders]
+        [(corpus.take((folds == f) & corpus.labelled), fast[f], encoders[f]) for f in encoders]
     )
     encoders[FOLDS] = Encoder(tuner.exported(), tuner.pieces, 1.0, _MIX)
     return {
@@ -69,7 +69,7 @@ def _passes(corpus: Corpus, weights: ListWeights, count: int, twice: Array | Non
     rng, utterances = lessons.rng, lessons.corpus.utterances
     numbers = list(range(len(utterances)))
     if twice is not None:
-        numbers += np.flatnonzero(twice[lessons.labelled]).tolist()
+        numbers += np.flatnonzero(twice[corpus.labelled]).tolist()
     shortened = [
         replace(u, nbest=_some(kept, rng))
         for u, kept in zip(utterances, lessons.corpus.batch.hypotheses, strict=True)

@@ -45,6 +45,10 @@ class Corpus:
     def tops(self) -> list[str]:
         return [text.partition("\n")[0] for text in self.texts]
 
+    @property
+    def labelled(self) -> Array:
+        return self.labels != UNLABELLED
+
     @cached_property
     def transcribed(self) -> Array:
         """Flags the recognised utterances whose reference is known."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from callroute.scoring.kernel import Array
 from callroute.scoring.lists import lists_of
-from callroute.training.corpus import UNLABELLED, Corpus
+from callroute.training.corpus import Corpus
 from callroute.training.mishearing import mishearing_of
 
 
@@ -19,8 +19,7 @@ class Lesson:
 
 class Lessons:
     def __init__(self, corpus: Corpus) -> None:
-        self.labelled = corpus.labels != UNLABELLED
-        self.corpus = corpus.take(self.labelled)
+        self.corpus = corpus.take(corpus.labelled)
         self.lists = lists_of(self.corpus.texts)
         self.labels = self.corpus.labels % (len(corpus.routes) + 1)
         self.rng = random.Random(0)

@@ -16,7 +16,7 @@ from callroute.scoring.words import bayes
 from callroute.scoring.words.stability import agreement_of
 from callroute.training.bag import RECIPE, Recipe, fit_bag_router
 from callroute.training.bayes import fit_bayes
-from callroute.training.corpus import UNLABELLED, Corpus
+from callroute.training.corpus import Corpus
 from callroute.training.cosine import fit_cosine
 from callroute.training.folds import FOLDS
 from callroute.training.lessons import Lessons
@@ -64,7 +64,7 @@ class FastFit:
     def scorer(self, fold: int, recipe: Recipe = RECIPE) -> FastScorer:
         """One that has not seen this fold."""
         seen, evidence = self._corpus.take(self._folds != fold), self._evidence[fold]
-        lessons, taught = Lessons(seen), (self._folds != fold) & (self._corpus.labels != UNLABELLED)
+        lessons, taught = Lessons(seen), (self._folds != fold) & self._corpus.labelled
         bags = bags_of(
             lessons.lists,
             self._weights[taught[self._hypothesis_owners]],

@@ -19,7 +19,7 @@ from callroute.scoring.thresholds import HeldOut, Rates, check_rates
 from callroute.settings import DEFAULT_ENCODER, Method
 from callroute.training import best, methods
 from callroute.training.calibration import Trial, calibrate, calibrate_as_paper
-from callroute.training.corpus import UNLABELLED, Corpus, corpus_of, listed
+from callroute.training.corpus import Corpus, corpus_of, listed
 from callroute.training.folds import FOLDS, folds_of
 from callroute.training.mishearing import Garbler
 from callroute.training.progress import Progress, silent
@@ -87,7 +87,7 @@ def _profile(model: Model, trials: list[Trial]) -> Profile:
 
 def _judges(corpus: Corpus, notes: list[str]) -> Array:
     """Flags the examples that calibration and the promise rest on: random traffic, when there is enough."""
-    fair = (corpus.labels != UNLABELLED) & ~np.array([utterance.picked for utterance in corpus.utterances])
+    fair = corpus.labelled & ~np.array([utterance.picked for utterance in corpus.utterances])
     if not fair.any():
         raise CallrouteError(
             "every labelled call was picked for review: calibration needs some met at random"
