@@ -64,6 +64,12 @@ def test_words_that_deny_a_route_do_not_transfer_to_it(plain, text):
     assert asked(plain).say(text, lost_card=0.98, balance=0.01).action != "accept"
 
 
+def test_words_that_deny_a_route_do_not_make_it_likelier(plain):
+    decision = asked(plain).say("I haven't lost my card", lost_card=0.99)
+    assert (decision.action, offered(decision)) == ("confirm", list(UNSURE))
+    assert decision.confidence == pytest.approx(UNSURE["lost_card"], abs=0.01)
+
+
 def test_a_yes_stands_unless_its_other_words_point_elsewhere(plain):
     assert verdict(asked(plain).say("yes it fell in the river", lost_card=0.3)) == ("accept", "lost_card")
     assert asked(plain).say("yes how much have I got", balance=0.99).action == "confirm"

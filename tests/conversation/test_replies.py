@@ -25,7 +25,20 @@ def heard(text, spoken=0, scores=None):
     [
         (("agree", LOST), ["yes", "Yeah!", "um yes please", "that's right", "Correct.", "uh-huh", "it is"]),
         (("agree", LOST), ["yes thank you very much", "yes, 4111 1111 1111 1111", "[noise] yep"]),
-        (("agree", LOST, "words"), ["yes it fell in the river"]),
+        (("agree", LOST), ["that's the one", "yes sir"]),
+        (("agree", LOST, "words"), ["yes it fell in the river", "yes what do I do", "yes none are left"]),
+        (("agree", LOST, "words"), ["yes I haven't a card now"]),
+        (("decline", LOST), ["no no the other one", "wrong one", "that's not what I said"]),
+        (("decline", LOST), ["I don't think that's right", "it wasn't lost", "I didn't say lost card"]),
+        (("decline", "words"), ["I haven't lost my card", "my card wasn't lost", "there is no fee"]),
+        (("decline", "words"), ["I don't have a lost card", "it's not my card"]),
+        (("pick", BROKEN), ["press 2", "I'll take the second", "the not working one", "it isn't working"]),
+        (("pick", BROKEN), ["two, card not working"]),
+        (("pick", BROKEN, "words"), ["the second one, it's broken"]),
+        (("person",), ["I need an agent right now", "can I speak to your manager"]),
+        (("person", "words"), ["talk to a proper human", "a person, not a machine"]),
+        ((None,), ["yeah what", "yeah can you repeat that", "yes can you hear me", "22", "not an agent"]),
+        ((None, "words"), ["my card is working", "the second one didn't come", "yeah you misheard my words"]),
         (("decline", LOST), ["no", "No thanks.", "nope", "wrong", "that's not right", "it is not"]),
         (("decline", LOST), ["absolutely not", "not the first one", "not my lost card", "lost card, no"]),
         (("decline", LOST), ["I don't think so", "no, not a lost card", "no it's not a lost card"]),
@@ -33,7 +46,7 @@ def heard(text, spoken=0, scores=None):
         (("decline", BROKEN, FEE, LOST), ["none of those", "neither", "something else", "4"]),
         (("decline", BROKEN), ["not the second"]),
         (("decline", "words"), ["how much have I got, not a lost card"]),
-        (("pick", LOST), ["1", "1#", "one", "the first", "lost card", "yes, my lost card", "that's the one"]),
+        (("pick", LOST), ["1", "1#", "one", "the first", "lost card", "yes, my lost card"]),
         (("pick", BROKEN), ["2", "the second one", "number two", "no, the 2nd", "yes the second one"]),
         (("pick", BROKEN), ["not the first, the second", "my card is not working", "it's not working"]),
         (("pick", FEE), ["3", "third", "no, my debit card", "not a lost card, a debit card fee"]),
@@ -62,6 +75,37 @@ def test_a_choice_takes_no_yes_and_a_no_declines_all_of_it():
     assert heard("no", spoken=2) == heard("3", spoken=2) == ("decline", BROKEN, LOST)
     assert heard("the last one", spoken=2) == ("pick", BROKEN)
     assert heard("card", spoken=2) == (None, "words")
+
+
+@pytest.mark.parametrize(
+    ("expected", "texts"),
+    [
+        (("pick", FEE), ["no, my debit card", "no it's not lost, it is a debit card fee"]),
+        (("decline", FEE), ["no, not the fee", "no, it's not about a debit card"]),
+        ((None,), ["this one", "that's the one", "no no the other one", "no, lost card", "not really a fee"]),
+    ],
+)
+def test_answers_to_a_choice_of_three(expected, texts):
+    assert {text: heard(text, spoken=3) for text in texts} == dict.fromkeys(texts, expected)
+
+
+@pytest.mark.parametrize(
+    ("route", "agreeing", "denying"),
+    [
+        ("card_not_working", ["not working", "it isn't working"], ["not a card", "no it's working"]),
+        ("no_claims_bonus", ["no claims bonus", "no, no claims"], ["not the no claims bonus", "no bonus"]),
+    ],
+)
+def test_a_negation_in_a_name_is_told_from_a_denial_of_it(route, agreeing, denying):
+    listener = Listener(english().replies, entries_of([route, "balance"], {}))
+    question = Context(1, options=[route], spoken=1)
+    stances = [listener.hear(utterance(text).nbest, question).stance for text in agreeing + denying]
+    assert stances == [("pick", (route,))] * len(agreeing) + [("decline", (route,))] * len(denying)
+
+
+def test_the_first_one_is_no_answer_to_a_second_question():
+    question = Context(2, declined=[LOST], options=[BROKEN], spoken=1)
+    assert LISTENER.hear(utterance("the first one").nbest, question).stance.kind is None
 
 
 def test_the_whole_list_votes():

@@ -38,7 +38,8 @@ class FollowUp:
 
         if alone.action == "accept" and trusted(alone):
             return _without(barred, alone), after
-        if request:
+        # Words that may deny an option are no evidence for it.
+        if request and not (kind == "decline" and not routes and routing.routes[0] in before.options):
             after.routes, after.probabilities = self._pooled(before, routing)
         step = self._judge(after, barred, routing, request) or alone
         if step.action == "accept" and not (trusted(step) and self._backs(routing, step, barred)):

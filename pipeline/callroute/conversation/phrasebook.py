@@ -21,8 +21,10 @@ class Replies(Struct):
     yes: list[str]
     no: list[str]
     none: list[str]
+    other: list[str]
     only_alone: list[str]
     negations: list[str] = field(name="not")
+    denials: list[str]
     doubts: list[str]
     ordinals: list[list[str]]
     last: list[str]

@@ -3,31 +3,26 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, takewhile
 from typing import Literal, NamedTuple
 
 from callroute import limits
 from callroute.conversation.context import Context
-from callroute.conversation.phrasebook import Phrases, Replies, marks_of, words_of
+from callroute.conversation.phrasebook import Replies, marks_of, words_of
 from callroute.conversation.policy_file import Entry
+from callroute.conversation.vocabulary import LONGEST_NAME, Kind, Token, Vocabulary
 from callroute.messages import Hypothesis
 from callroute.scoring.wording import affordable
-from callroute.text import MASK
 
 HEARD_HYPOTHESES = 10
-LONGEST_NAME = 20  # words
 # Scores are on any scale, so a gap counts only up to this many natural logs.
 WIDEST_GAP = 2.0
 # An answer needs this share of the list's weight, and more than this many times the weight of any other.
 QUORUM, MAJORITY = 0.3, 2.0
 QUORUM_TO_DECLINE = 0.2  # a no that was not said transfers nobody
 
-Kind = Literal[
-    "yes", "no", "none", "not", "doubt", "ordinal", "last", "number", "person", "asking", "filler", "word"
-]  # fmt: skip
-
-_ANSWERS = ("yes", "no", "none")
 _POINTERS = ("ordinal", "last", "number")
+_NOTHING = Token("filler")
 
 
 class Stance(NamedTuple):
@@ -45,32 +40,19 @@ class Reply(NamedTuple):
     request: bool = False  # it holds other words too, for the model to route
 
 
-class _Token(NamedTuple):
-    kind: Kind
-    words: tuple[str, ...] = ()
-    place: int = 0
-
-
-_NOTHING = _Token("filler")
+_DOUBT = Stance("doubt")
 
 
 class Listener:
     def __init__(self, replies: Replies, entries: dict[str, Entry]) -> None:
-        self._phrases = Phrases(_meanings(replies))
-        self._only_alone = {tuple(words_of(phrase)) for phrase in replies.only_alone}
+        self._vocabulary = Vocabulary(replies, entries)
         self.person_words = frozenset(word for phrase in [*replies.person, "0"] for word in words_of(phrase))
         self.person_marks = marks_of([*replies.person, "0"])
-        self._fillers = {MASK} | {" ".join(words_of(phrase)) for phrase in replies.fillers}
         self._asking_marks = marks_of(replies.asking)
-        self._entries = entries
-        self._names = {
-            route: [self._wording(self._tokens(words_of(name))) for name in (entry.say, entry.name)]
-            for route, entry in entries.items()
-        }
 
     def may_want_person(self, words: list[str]) -> bool:
         """A quick look, which spares most requests a reading."""
-        return not self._asking_marks.isdisjoint(words) or self._phrases.words.issuperset(words)
+        return not self._asking_marks.isdisjoint(words) or self._vocabulary.words.issuperset(words)
 
     def hear(self, nbest: Sequence[Hypothesis], context: Context) -> Reply:
         votes: dict[Stance, float] = defaultdict(float)
@@ -91,36 +73,35 @@ class Listener:
 
     def read(self, words: list[str], context: Context) -> Reply:
         """One hypothesis."""
-        tokens = self._tokens(words)
+        tokens = self._vocabulary.tokens(words)
         kinds = [token.kind for token in tokens]
         worded = "word" in kinds
-        person = ("asking", "person") in pairwise(kinds) if worded else "person" in kinds
-        if person and "not" not in kinds:
+        if _asks_for_person(kinds):
             return Reply(Stance("person"), worded)
         if not worded:
             return Reply(self._bare(tokens, context))
-        opening = list(takewhile(lambda t: t.kind in _ANSWERS and t.words not in self._only_alone, tokens))
-        stance = self._bare(opening, context)
-        if stance.kind == "agree" and not {"doubt", "no"}.isdisjoint(kinds):
-            return Reply(Stance("doubt"), request=True)
-        return self._worded(tokens[len(opening) :], stance, context)
+        opening = list(takewhile(self._vocabulary.opens, tokens))
+        # A name may itself begin with an answer, as "no claims bonus" does.
+        if opening and (named := self._named(tokens[len(opening) - 1 :], context)):
+            return Reply(Stance("pick", (named,)))
+        return self._worded(opening, tokens[len(opening) :], context)
 
-    def _bare(self, tokens: list[_Token], context: Context) -> Stance:
+    def _bare(self, tokens: list[Token], context: Context) -> Stance:
         """An answer with no other words in it."""
         said, picked, denied = self._parts(tokens, context)
         negative, asked = said & {"no", "none"}, tuple(_asked(context))
         if "doubt" in said or len(picked) > 1 or picked & denied or (negative and "yes" in said):
-            return Stance("doubt")
+            return _DOUBT
         if picked:
             contradicted = "none" in said or (negative and context.options[0] in picked)
-            return Stance("doubt") if contradicted else Stance("pick", tuple(picked))
+            return _DOUBT if contradicted else Stance("pick", tuple(picked))
         if denied:
             return _declining(*denied)
         if negative:
             return _declining(*(_offered(context) if "none" in said else asked))
         return Stance("agree", asked) if "yes" in said and len(asked) == 1 else Stance()
 
-    def _parts(self, tokens: list[_Token], context: Context) -> tuple[set[Kind], set[str], set[str]]:
+    def _parts(self, tokens: list[Token], context: Context) -> tuple[set[Kind], set[str], set[str]]:
         """The kinds of thing that a bare answer says, the options that it picks, and those that it denies."""
         said: set[Kind] = set()
         picked: set[str] = set()
@@ -133,6 +114,8 @@ class Listener:
                 # The key after the last option is "none of them", which makes 1 yes and 2 no.
                 next_key = token.kind == "number" and token.place == len(_offered(context))
                 said.add("none" if next_key else "doubt")
+            elif token.kind == "other":
+                said.add("no" if len(_asked(context)) == 1 and before.kind != "not" else "doubt")
             elif token.kind == "yes":
                 negated = "not" in (before.kind, after.kind)  # "not exactly", "certainly not"
                 said.add("no" if negated else "yes")
@@ -140,73 +123,73 @@ class Listener:
                 said.add("no" if token.kind == "not" and after is _NOTHING else token.kind)
         return said, picked, denied
 
-    def _worded(self, tokens: list[_Token], opening: Stance, context: Context) -> Reply:
+    def _worded(self, opening: list[Token], tokens: list[Token], context: Context) -> Reply:
         """The words that follow any opening yes or no."""
-        declined = opening.routes if opening.kind == "decline" else ()
-        if (named := self._named(tokens, context)) and named not in declined:
-            return Reply(Stance("pick", (named,)))
+        stance = self._bare(opening, context)
+        declined = stance.routes if stance.kind == "decline" else ()
+        if named := self._named(tokens, context):
+            if named not in declined:
+                return Reply(Stance("pick", (named,)))
+            if len(declined) > 1:
+                # A no to several routes, and then one of them. "Not really" or "neither" may deny it.
+                plain = opening[-1].kind == "no" and len(opening[-1].words) == 1
+                return Reply(Stance("pick", (named,)) if plain and named != _asked(context)[0] else _DOUBT)
         if tokens[-1].kind == "no" and (named := self._named(tokens[:-1], context)):
             return Reply(_declining(*declined, named))
         tokens = list(dropwhile(lambda token: token.kind == "yes", tokens))
         if tokens[0].kind == "not":
-            return self._denial(tokens, declined, context)
-        for at, token in enumerate(tokens):
-            if token.kind == "not" and self._named(tokens[at + 1 :], context):
-                return Reply(_declining(*declined), request=True)
-        return Reply(opening, request=True)
+            return self._denial(tokens[1:], declined, context)
+        hedged = any(map(self._vocabulary.hedges, tokens))
+        if stance.kind == "agree" and hedged:
+            stance = _DOUBT
+        if self._denies_an_option(tokens, stance, context):
+            return Reply(_declining(*declined), request=True)
+        if (route := _pointed_at(tokens[0], context)) and not (hedged or declined):
+            # "Second" alone also starts requests, which "second one" seldom does.
+            repeated = self._named(tokens[1:], context) == route
+            if repeated or (len(tokens[0].words) > 1 and not any(map(self._vocabulary.negates, tokens))):
+                return Reply(Stance("pick", (route,)), request=not repeated)
+        return Reply(stance, request=True)
 
-    def _denial(self, tokens: list[_Token], declined: tuple[str, ...], context: Context) -> Reply:
-        """Words that start with "not", which may go on to an option and then to what is wanted instead."""
-        for end in range(min(len(tokens), LONGEST_NAME), 1, -1):
-            route = _pointed_at(tokens[1], context) if end == 2 else ""
-            route = route or self._named(tokens[1:end], context)
-            if route and not any(tokens[0].words[0] in name for name in self._names[route]):
-                if (instead := self._named(tokens[end:], context)) and instead != route:
+    def _denial(self, tokens: list[Token], declined: tuple[str, ...], context: Context) -> Reply:
+        """What follows an opening "not": perhaps an option, and then what is wanted instead."""
+        for end in range(min(len(tokens), LONGEST_NAME), 0, -1):
+            pointed = _pointed_at(tokens[0], context) if end == 1 else ""
+            if route := pointed or self._named(tokens[:end], context, _asked(context)):
+                rest = list(dropwhile(lambda token: token.kind == "yes", tokens[end:]))
+                if (instead := self._named(rest, context)) and instead != route:
                     return Reply(Stance("pick", (instead,)))
-                return Reply(_declining(*declined, route), request=end < len(tokens))
+                if pointed or self._vocabulary.fits_only(tokens[:end], route):
+                    # After "no, not the first", the other options are still open.
+                    others = () if route in declined else declined
+                    return Reply(_declining(route, *others), request=bool(rest))
         return Reply(_declining(*declined), request=True)
 
-    def _named(self, tokens: list[_Token], context: Context) -> str:
-        """The route whose whole name this is, or the only option that it can be short for."""
-        if context.lost or len(tokens) > LONGEST_NAME or not (said := self._wording(tokens)):
-            return ""
-        if whole := [route for route, names in self._names.items() if said in names]:
-            return self._only([route for route in whole if route in context.options] or whole)
-        among = _asked(context) if context.spoken > 1 else self._names
-        route = self._only([route for route in among if any(said <= name for name in self._names[route])])
-        return route if route in context.options else ""
+    def _denies_an_option(self, tokens: list[Token], stance: Stance, context: Context) -> bool:
+        """The model would hear only the name in "I haven't lost my card". A yes outweighs all but "not"."""
+        return any(
+            self._vocabulary.mentions(tokens[at + 1 :], _offered(context))
+            for at, token in enumerate(tokens)
+            if (token.kind == "not" if stance.kind == "agree" else self._vocabulary.negates(token))
+        )
 
-    def _only(self, routes: list[str]) -> str:
-        return routes[0] if len({self._entries[route].destination for route in routes}) == 1 else ""
-
-    def _tokens(self, words: list[str]) -> list[_Token]:
-        tokens, start = [], 0
-        while start < len(words):
-            meaning, end = self._phrases.at(words, start)
-            kind, place = meaning or ("word", 0)
-            if kind != "filler":
-                tokens.append(_Token(kind, tuple(words[start:end]), place))
-            start = end
-        return tokens
-
-    def _wording(self, tokens: list[_Token]) -> frozenset[str]:
-        return frozenset(word for token in tokens for word in token.words) - self._fillers
+    def _named(self, tokens: list[Token], context: Context, among: Sequence[str] | None = None) -> str:
+        if among is None and context.spoken > 1:
+            among = _asked(context)
+        return "" if context.lost else self._vocabulary.named(tokens, context.options, among)
 
 
-def _meanings(replies: Replies) -> Iterator[tuple[str, tuple[Kind, int]]]:
-    lists: dict[Kind, list[str]] = {
-        "yes": replies.yes, "no": replies.no, "none": replies.none, "not": replies.negations,
-        "doubt": replies.doubts, "last": replies.last, "person": [*replies.person, "0"],
-        "asking": replies.asking,
-    }  # fmt: skip
-    for kind, phrases in lists.items():
-        yield from ((phrase, (kind, 0)) for phrase in phrases)
-    for place, phrases in enumerate(replies.ordinals):
-        yield from ((phrase, ("ordinal", place)) for phrase in phrases)
-    for place, phrases in enumerate(replies.numbers):
-        yield from ((phrase, ("number", place)) for phrase in phrases)
-    yield from ((str(place + 1), ("number", place)) for place in range(9))
-    yield from ((phrase, ("filler", 0)) for phrase in [*replies.fillers, MASK])
+def _asks_for_person(kinds: list[Kind]) -> bool:
+    """Alone ("an agent, not a machine"), or within a word of asking ("talk to a proper human")."""
+    wanted = list(takewhile(lambda kind: kind != "not", kinds))
+    if "person" in wanted and "word" not in wanted:
+        return True
+    return any(
+        kind == "asking"
+        and "person" in kinds[at + 1 : at + 3]
+        and "not" not in kinds[max(at - 1, 0) : at + 2]
+        for at, kind in enumerate(kinds)
+    )
 
 
 def _weighed(nbest: Sequence[Hypothesis]) -> Iterator[tuple[list[str], float]]:
@@ -232,10 +215,12 @@ def _asked(context: Context) -> Sequence[str]:
     return context.options[: context.spoken or 1]
 
 
-def _pointed_at(token: _Token, context: Context) -> str:
+def _pointed_at(token: Token, context: Context) -> str:
     if token.kind == "last":
         # Unless the prompt was ours, nobody knows whether the IVR named two options or three.
         return _offered(context)[-1] if len(_offered(context)) == 2 or context.spoken > 1 else ""
+    if token.kind == "ordinal" and context.spoken == 1 and context.declined:
+        return ""  # it may mean an earlier question
     among = {"ordinal": context.options, "number": _offered(context)}.get(token.kind, ())
     return among[token.place] if token.place < len(among) else ""
 
