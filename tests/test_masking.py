@@ -22,6 +22,14 @@ from tests.builders import utterance
         ("12 34", "# #"),
         ("four um five dash six", "# um # dash #"),
         ("two hundred and five", "# # and #"),
+        ("one two and three four", "# # and # #"),
+        ("four hmm eight space two", "# hmm # space #"),
+        ("oh oh oh oh", "# # # #"),
+        ("double oh double oh", "# # # #"),
+        ("it is won won zero seven", "it is # # # #"),
+        ("four eight to one", "# # # #"),
+        ("send 500 to mum for two days", "send # to mum for two days"),
+        ("dtmf-4 dtmf-8 dtmf-2", "# # #"),
         ("ref ab123", "ref #"),
         ("رقم ١٢٣٤", "رقم #"),
     ],
@@ -40,6 +48,9 @@ def test_three_digits_or_more_are_masked_word_for_word(said, kept):
         "a hundred",
         "a double charge",
         "one two",
+        "waiting for one to arrive",
+        "twenty to thirty pounds",
+        "between 20 and 30",
     ],
 )
 def test_less_is_left_alone(said):
@@ -55,6 +66,19 @@ def test_every_hypothesis_its_words_and_the_reference_are_masked():
     assert [h.text for h in masked.nbest] == ["pin # # #", "pin #"]
     assert [(w.word, w.start) for w in masked.nbest[0].words] == [("Pin", 0), ("#", 1), ("# #", 2)]
     assert (masked.id, masked.nbest[0].score, masked.reference) == ("4821", -482.0, "pin #")
+
+
+@pytest.mark.parametrize("context", ["my pin is 4821", "4821", 4821, {"said": "4821"}, "2-AAAA pin 4821", {}])
+def test_a_context_of_the_senders_own_is_not_kept(router, context):
+    call = Utterance("u", [Hypothesis("lost my card")], context=context)
+    assert b"4821" not in codec.encode(mask_utterance(call))
+    assert router.decide([mask_utterance(call)]) == router.decide([call])
+
+
+def test_our_own_context_is_kept_whole(router):
+    [asked] = router.decide([utterance("zorp blick")])
+    assert asked.context
+    assert mask_utterance(Utterance("u", context=asked.context)).context == asked.context
 
 
 WORDS = [
@@ -73,7 +97,7 @@ WORDS = [
     "um",
     "hundred",
 ]
-WORDS += ["£300", "[noise]", "it's", "'", "#", ""]
+WORDS += ["£300", "[noise]", "it's", "'", "#", "to", "dtmf-4", ""]
 LISTS = st.lists(st.lists(st.sampled_from(WORDS), max_size=7), max_size=4)
 
 
@@ -100,6 +124,13 @@ def test_the_quick_reading_of_a_list_agrees_with_the_careful_one(decodings):
     (kept, text, top), (careful_kept, careful_text, careful_top) = wording_of(nbest), careful_wording(nbest)
     assert (kept, top) == (careful_kept, careful_top)
     assert [line.split() for line in text.split("\n")] == [line.split() for line in careful_text.split("\n")]
+
+
+@settings(derandomize=True, max_examples=500)
+@given(st.lists(st.sampled_from(["four", "2", "oh", "double", "twenty", "hundred", "to", "and", "um", "#"])))
+def test_masking_twice_changes_nothing(words):
+    once = mask_text(" ".join(words))
+    assert mask_text(once) == once
 
 
 def test_words_are_masked_by_default_and_can_be_plain_or_left_out(router):

@@ -3,6 +3,9 @@
 Written digits are found in any script, and spoken ones in English.
 """
 
+import re
+from itertools import groupby
+
 from msgspec.structs import replace
 
 from callroute.messages import Hypothesis, Utterance
@@ -23,9 +26,16 @@ _DIGITS = {
     **dict.fromkeys(TEENS + TENS, 2),
     **{"hundred": 2, "thousand": 3, MASK: 0},
 }
+_SINGLE_DIGITS = frozenset((*UNITS, *"0123456789"))
 # A caller who pauses or says "dash" is still reading the same number.
-BRIDGES = frozenset(("and", "dash", "hyphen", "uh", "um", "uhm", "er", "erm"))
+_PAUSES = frozenset(("dash", "hyphen", "space", "uh", "um", "uhm", "er", "erm", "ah", "hmm"))
+# The rivals of "one one zero seven" include "won won zero seven".
+_SOUND_ALIKES = frozenset(("won", "to", "too", "for", "fore", "ate"))
+_SOUNDS_OF_DIGITS = _SINGLE_DIGITS.union(_ZEROS, _SOUND_ALIKES)
+# The other words after which a run may go on.
+BRIDGES = _PAUSES | _SOUND_ALIKES | {"and"}
 NUMBER_WORDS = frozenset(_DIGITS.keys() | _REPEATS.keys())
+_OUR_CONTEXT = re.compile(r"[1-9]-[A-Za-z0-9_-]*")
 
 
 def mask_words(words: list[str]) -> list[str]:
@@ -38,15 +48,14 @@ def mask_words(words: list[str]) -> list[str]:
         return words
     masked = list(words)
     run: list[int] = []
-    digits = 0
+    digits, misspelt = 0, _misspelt_digits(words)
     for at, word in enumerate([*words, ""]):
-        count = _digits_in(words, at) if word else None
+        count = 1 if at in misspelt else _digits_in(words, at) if word else None
         if count is not None:
             run.append(at)
             digits += count
         elif run and not _bridges(words, at):
-            # "a hundred" and "oh oh oh" are no secret; a run needs a digit of its own.
-            if digits >= SHORTEST_SECRET and any(_is_digit_word(words[i]) for i in run):
+            if digits >= SHORTEST_SECRET and _is_read_out([words[i] for i in run]):
                 for i in run:
                     masked[i] = MASK
             run, digits = [], 0
@@ -70,7 +79,16 @@ def mask_utterance(utterance: Utterance) -> Utterance:
         utterance,
         nbest=list(utterance.nbest) if harmless else list(map(_mask_hypothesis, utterance.nbest)),
         reference=utterance.reference and mask_text(utterance.reference),
+        context=_mask_context(utterance.context),
     )
+
+
+def _mask_context(context: object) -> object:
+    """A sender may put the last words heard there. Whatever is not ours reads as a damaged context."""
+    if context is None or context == "":
+        return context
+    ours = _OUR_CONTEXT.match(context.strip()) if isinstance(context, str) else None
+    return ours[0] if ours else MASK
 
 
 def _mask_hypothesis(hypothesis: Hypothesis) -> Hypothesis:
@@ -89,23 +107,39 @@ def _may_hold_secret(words: list[str]) -> bool:
     return not NUMBER_WORDS.isdisjoint(words) or not "".join(words).replace("'", "").isalpha()
 
 
+def _misspelt_digits(words: list[str]) -> set[int]:
+    """Where words such as "to" and "for" stand among two or more single digits."""
+    places: set[int] = set()
+    if not _SOUND_ALIKES.isdisjoint(words):
+        for _, group in groupby(range(len(words)), lambda at: words[at] in _SOUNDS_OF_DIGITS):
+            stretch = list(group)
+            if sum(words[at] in _SINGLE_DIGITS for at in stretch) >= 2:
+                places.update(at for at in stretch if words[at] in _SOUND_ALIKES)
+    return places
+
+
 def _digits_in(words: list[str], at: int) -> int | None:
     """How many digits a word adds to a run, or None when it is not part of a number."""
     word = words[at]
     before = words[at - 1] if at else ""
     after = words[at + 1] if at + 1 < len(words) else ""
     if word in _REPEATS:
-        return _REPEATS[word] if after in _DIGITS or after.isdigit() else None
+        return _REPEATS[word] if _DIGITS.get(after) or after.isdigit() else None
     if word in _DIGITS:
         return 0 if before in TENS and word in UNITS[1:] else _DIGITS[word]
     return None if word.isalpha() else sum(map(str.isdigit, word)) or None
 
 
 def _bridges(words: list[str], at: int) -> bool:
-    if at + 1 >= len(words) or words[at] not in BRIDGES:
+    if at + 1 >= len(words):
         return False
-    return words[at] != "and" or words[at - 1] in ("hundred", "thousand")
+    before, word, after = words[at - 1 : at + 2]
+    if word == "and":
+        return before in ("hundred", "thousand") or _SINGLE_DIGITS.issuperset((before, after))
+    return word in _PAUSES
 
 
-def _is_digit_word(word: str) -> bool:
-    return word not in (*_ZEROS, *_REPEATS, "hundred", "thousand", MASK)
+def _is_read_out(run: list[str]) -> bool:
+    """Neither "a hundred" nor "oh oh oh" is a secret, but one more "oh" makes a PIN."""
+    figures = [word for word in run if word not in ("hundred", "thousand", MASK)]
+    return len(figures) > SHORTEST_SECRET or any(word not in _ZEROS for word in figures)

@@ -12,9 +12,10 @@ _FOLDED = bytes.maketrans(_MARKS, b" " * len(_MARKS)).lower()
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro"}
 # U+FDFA is an honorific sign, which NFKC would spell out in eighteen characters.
 _SIGNS = str.maketrans("’‘ʼ`´\ufdfa", "''''' ")
-# [noise], <sil>, {breath}, ++um++, %HESITATION, and the pronunciation mark of word(2).
+# [noise], <sil>, {breath}, ++um++, %HESITATION, the pronunciation mark of word(2), and MRCP's dtmf-4.
 _NON_SPEECH = regex.compile(
     r"\[[^\[\]\d]{0,40}\]|<[^<>\d]{0,40}>|\{[^{}\d]{0,40}\}|\+\+\w{1,40}\+\+|(?<!\S)%\p{L}+|(?<=\p{L})\(\d\)"
+    r"|(?:dtmf|DTMF)-(?=\d)"
 )
 _AMOUNT = regex.compile(r"([£$€]) ?(\d++(?:[.,]\d++)*+)|(?<![\d.,])(\d++(?:[.,]\d++)*+) ?([£$€])")
 _THOUSANDS = regex.compile(r"(?<=\d),(?=\d{3}(?!\d))")

@@ -6,8 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import get_args
 
-from msgspec.structs import replace
-
 from callroute import codec
 from callroute.errors import InvalidMessage
 from callroute.messages import Decision, Outcome, Utterance
@@ -71,9 +69,6 @@ class Publisher:
         return self._outcomes.put(record)
 
     def _heard(self, utterance: Utterance) -> list[tuple[str, bytes]]:
-        # Only a string can be one of our contexts; anything else would be kept unmasked.
-        if not isinstance(utterance.context, str):
-            utterance = replace(utterance, context=None)
         try:
             # Frames stay inline: on their own topic, a worker would hold them for an utterance that it skips.
             return messages(utterance, self._topics._replace(frames=None), self._words)
