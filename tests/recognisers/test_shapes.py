@@ -56,6 +56,7 @@ EMPTY = [
     ("azure", {"RecognitionStatus": "InitialSilenceTimeout", "Offset": 50000000, "Duration": 0}),
     ("azure", {"RecognitionStatus": "NoMatch"}),
     ("azure", {"RecognitionStatus": "BabbleTimeout"}),
+    ("azure", {"RecognitionStatus": 2, "Offset": 50000000, "Duration": 0, "Channel": 0}),
     ("azure", {"source": "a.wav", "recognizedPhrases": []}),
     ("aws", {"results": {"transcripts": [{"transcript": ""}], "items": [], "audio_segments": []}}),
     ("aws", {"Transcript": {"Results": []}}),
@@ -67,6 +68,7 @@ EMPTY = [
     ("watson", {"result_index": 0, "results": []}),
     ("watson", {"error": "No speech detected for 30s.", "code": 400}),
     ("riva", {}),
+    ("riva", results({"pipeline_states": {"vad_probabilities": [0.1]}})),
     ("riva", results({"channel_tag": 1, "audio_processed": 2.0})),
     ("vosk", {"text": ""}),
     ("vosk", {"alternatives": [{"confidence": 1.0, "text": ""}]}),
@@ -121,6 +123,8 @@ ERRORS = [
     ("google", {"results": {"a": {}, "b": {}}}, "2 audio files"),
     ("google", {"name": "77", "metadata": {"progressPercent": 40}}, "not finished"),
     ("azure", {"RecognitionStatus": "Error"}, "reported an error"),
+    ("azure", {"RecognitionStatus": 4}, "reported an error"),
+    ("azure", {"RecognitionStatus": 6}, "reported an error"),
     ("azure", {"error": {"code": "401", "message": "secret"}}, "reported an error"),
     ("aws", [streamed(FIRST), {"BadRequestException": {"Message": "secret"}}], "reported an error"),
     ("aws", {"TranscriptionJob": {"TranscriptionJobStatus": "COMPLETED"}}, "TranscriptFileUri"),
@@ -168,6 +172,14 @@ SEGMENTED = [
     ("azure", [{"RecognitionStatus": "Success", "DisplayText": each} for each in (FIRST, SECOND)]),
     (
         "azure",
+        [
+            phrase(FIRST, RecognitionStatus=0),
+            {"RecognitionStatus": 0, "DisplayText": SECOND},
+            {"RecognitionStatus": 5},
+        ],
+    ),
+    (
+        "azure",
         {"recognizedPhrases": [{"channel": 0, "nBest": [{"lexical": each}]} for each in (FIRST, SECOND)]},
     ),
     ("azure", {"combinedPhrases": [{"text": WHOLE}], "phrases": [{"text": FIRST}, {"text": SECOND}]}),
@@ -210,6 +222,7 @@ TWO_CHANNELS = [
             ]
         },
     ),
+    ("azure", "1", [phrase("hello", Channel=0), phrase("agent", Channel=1)]),
     ("aws", "1", [streamed("hello", ChannelId="ch_0"), streamed("agent", ChannelId="ch_1")]),
     (
         "aws",
@@ -399,6 +412,11 @@ def test_nlsml_words_take_their_times_from_the_clock():
     )
     [only] = nbest("nlsml", xml(f"<input>{parts}</input>"))
     assert only.words == [Word("lost", 0, 0.5, confidence=0.5), Word("card", 1, 1.5, confidence=0.01)]
+
+
+def test_nlsml_keys_count_beside_speech_that_was_rejected():
+    parts = '<input mode="speech"><nomatch>close it</nomatch></input><input mode="dtmf">2</input>'
+    assert texts("nlsml", xml(f"<input>{parts}</input>")) == ["2"]
 
 
 def test_kaldi_ranks_are_numbers_and_costs_are_scaled():

@@ -14,6 +14,8 @@ from callroute.recognisers.segments import END, NOTICE, Kind, Segment, hypothesi
 _TICKS = 10_000_000
 _MILLISECONDS = 1_000
 _SILENCES = ("NoMatch", "InitialSilenceTimeout", "BabbleTimeout")
+# The JavaScript SDK, and so Speech Studio, writes a status as its number.
+_STATUSES: dict[str | int, str] = dict(enumerate(("Success", *_SILENCES, "Error", "EndOfDictation")))
 
 
 class _Word(Struct, rename="pascal", gc=False):
@@ -65,7 +67,7 @@ class _FastPhrase(_FastWord):
 
 
 class _Result(Struct, rename="pascal"):
-    recognition_status: str | None = None
+    recognition_status: str | int | None = None
     channel: int | None = None
     n_best: list[_Entry] | None = None
     offset: float | None = None
@@ -85,7 +87,7 @@ def _convert(result: _Result) -> list[Segment]:
         return [_phrase(phrase) for phrase in result.batch] or [NOTICE]
     if result.fast is not None:
         return [_fast_phrase(phrase) for phrase in result.fast] or [NOTICE]
-    if result.recognition_status or result.n_best:
+    if result.recognition_status is not None or result.n_best:
         return [_phrase(result, result.display_text)]
     if result.text is not None:
         return [Segment(Kind.PARTIAL, channel=result.channel)]
@@ -93,7 +95,8 @@ def _convert(result: _Result) -> list[Segment]:
 
 
 def _phrase(phrase: _Result | _BatchPhrase, display_text: str | None = None) -> Segment:
-    status = phrase.recognition_status or "Success"
+    written = phrase.recognition_status or "Success"
+    status = _STATUSES.get(written, written)
     if status == "EndOfDictation":
         return END
     if status in _SILENCES:

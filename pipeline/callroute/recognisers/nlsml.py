@@ -86,7 +86,11 @@ def _refuse_entities(*_: object) -> NoReturn:
 
 def _words_of(interpretation: Element) -> Element | None:
     words = interpretation.find("input")
-    return interpretation.find("instance/SWI_literal") if words is None else words
+    if words is None:
+        return interpretation.find("instance/SWI_literal")
+    # Keys that were pressed still count beside speech that was not understood.
+    keys = words.find("input[@mode='dtmf']") if len(words) else None
+    return keys if keys is not None and _is_rejected(words) else words
 
 
 def _is_rejected(words: Element) -> bool:
