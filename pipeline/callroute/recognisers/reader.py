@@ -20,6 +20,8 @@ FORMATS = (
     "google", "azure", "aws", "deepgram", "watson", "riva", "vosk", "whisper", "nlsml", "kaldi", "ctm",
 )  # fmt: skip
 LINED_FORMATS = ("kaldi", "ctm")
+# Unknown fields are ignored, so a message with its words in one of these would pass for a silent caller.
+FOREIGN_FIELDS = frozenset(("text", "transcript", "results", "alternatives"))
 
 _XML_DECLARATION = re.compile(r"\A\s*+<\?xml[^>]*>")
 

@@ -16,6 +16,7 @@ from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Hypothesis, Utterance
 from callroute.recognisers import Reader
 from callroute.recognisers.event_log import PAUSE
+from callroute.recognisers.reader import FOREIGN_FIELDS
 from callroute.storage import payloads, recording
 from callroute.storage.documents import Document, ctm_documents, documents, is_whole_json
 from callroute.storage.examples import TYPED, Columns, read_table
@@ -41,7 +42,6 @@ Paths = Iterable[Path | str] | Path | str
 OURS = Reader()
 
 _BATCH = 256
-_WORD_FIELDS = {"text", "transcript", "results", "alternatives"}
 _HINT = "for a recogniser's own output, add --from FORMAT"
 _fields = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
@@ -146,8 +146,7 @@ class FileReader:
         except InvalidMessage as error:
             return BadLine(file, line, str(error), None if error.id == place else error.id, error.call_id)
         id = utterance.id if "id" in fields else None
-        # Unknown fields are ignored, so such a line would pass for a caller who said nothing.
-        if fields & _WORD_FIELDS and not fields & {"nbest", "payload", "reference"}:
+        if fields & FOREIGN_FIELDS and not fields & {"nbest", "payload", "reference"}:
             return BadLine(file, line, f"the words are not in `nbest` or `reference`; {_HINT}", id)
         # A labelled example needs no id of its own, since nobody waits for its decision.
         if id is None and utterance.route is UNSET and utterance.reference is None:

@@ -46,6 +46,7 @@ def half_sent(gateway, length, start=b""):
         ({"json": {"nbest": [{"text": 1}]}}, 400, "nbest[0].text"),
         ({"json": {"text": "i lost my card"}}, 400, "`nbest`"),
         ({"json": {"results": []}}, 400, "?format="),
+        ({"json": {"id": "job", "results": []}}, 400, "?format="),
         ({"data": b'\xef\xbb\xbf{"results": []}'}, 400, "?format="),
         ({"data": {"text": "a" * 500_000}, "params": {"answer": "json"}}, 413, "500,000"),
         ({"json": {"nbest": [{"text": "a"}] * (limits.HYPOTHESES + 1)}}, 400, "1000"),

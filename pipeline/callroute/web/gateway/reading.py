@@ -12,6 +12,7 @@ from callroute import codec, limits
 from callroute.errors import InvalidMessage
 from callroute.messages import Outcome, Utterance
 from callroute.recognisers import FORMATS, Reader
+from callroute.recognisers.reader import FOREIGN_FIELDS
 from callroute.stream.headers import ID as ID_HEADER
 from callroute.web.gateway.forms import Form, is_form
 
@@ -87,7 +88,7 @@ def _check_is_ours(body: bytes, utterance: Utterance) -> None:
         fields = msgspec.json.decode(body.removeprefix(BOM_UTF8), type=dict[str, msgspec.Raw]).keys()
     except (ValueError, RecursionError):
         return
-    foreign = "text" in fields or ("id" not in fields and fields - set(Utterance.__struct_fields__))
+    foreign = fields & FOREIGN_FIELDS or ("id" not in fields and fields - set(Utterance.__struct_fields__))
     if foreign and not fields & {"nbest", "format"}:
         cause = "the body has no `nbest`; for a recogniser's own output, add ?format=NAME"
         raise InvalidMessage(cause, utterance.id, utterance.call_id)
