@@ -38,7 +38,7 @@ class Labels:
         notify: Notify = lambda _: None,
     ) -> None:
         self.by_id: dict[str, Label] = {}
-        self._joined: set[str] = set()
+        self._joined: dict[str, str] = {}
         for place, label in (
             _from_table(path, columns, extras, notify) if is_table(path) else _from_lines(path)
         ):
@@ -60,7 +60,10 @@ class Labels:
         label = self.find(utterance.id)
         if label is None:
             return utterance
-        self._joined.add(label.id)
+        if (first := self._joined.setdefault(label.id, utterance.id)) != utterance.id:
+            raise CallrouteError(
+                f"the label {label.id!r} fits both {first!r} and {utterance.id!r}: write its id in full"
+            )
         return replace(
             utterance,
             route=utterance.route if label.route is UNSET else label.route,

@@ -12,7 +12,7 @@ from callroute.recognisers import Reader, kaldi
 from callroute.recognisers.event_log import Turn, TurnCutter
 from callroute.recognisers.segments import Kind
 from callroute.storage.documents import Document
-from callroute.storage.lines import BadLine, Batch, Notify, id_at, opened
+from callroute.storage.lines import BadLine, Batch, Notify, id_at, line_blocks
 
 Documents = Iterable[list[Document | BadLine]]
 
@@ -28,8 +28,8 @@ def turn_by_turn(
                 batch.append(item)
                 continue
             batch.append(turn := _turn(item, reader, file))
-            if not hinted and _is_partial(turn, item, reader):
-                notify(f"{file}:{item.line} holds only a partial result. For a log of events, add --events.")
+            if not hinted and (hint := _why_silent(turn, item, reader)):
+                notify(f"{file}:{item.line} {hint}")
                 hinted = True
         yield batch
 
@@ -91,8 +91,10 @@ class KaldiCosts:
 
 def _by_utterance(path: Path) -> dict[bytes, bytes]:
     lines: dict[bytes, list[bytes]] = {}
-    with opened(path) as file:
-        for line in filter(bytes.strip, file):
+    for block in line_blocks(path):
+        if isinstance(block, BadLine):
+            raise CallrouteError(str(block))
+        for line in filter(bytes.strip, block[1]):
             lines.setdefault(kaldi.utterance_of(line), []).append(line.rstrip())
     return {name: b"\n".join(group) for name, group in lines.items()}
 
@@ -105,10 +107,16 @@ def _turn(document: Document, reader: Reader, file: str) -> Utterance | BadLine:
         return BadLine(file, document.line, str(error), error.id, error.call_id)
 
 
-def _is_partial(turn: Utterance | BadLine, document: Document, reader: Reader) -> bool:
+def _why_silent(turn: Utterance | BadLine, document: Document, reader: Reader) -> str | None:
+    """A hint, where an option and not the caller may have left the turn without words."""
     if isinstance(turn, BadLine) or turn.nbest:
-        return False
+        return None
     try:
-        return {segment.kind for segment in reader.segments(document.data)} == {Kind.PARTIAL}
+        segments = reader.segments(document.data)
     except InvalidMessage:
-        return False
+        return None
+    if {segment.kind for segment in segments} == {Kind.PARTIAL}:
+        return "holds only a partial result. For a log of events, add --events."
+    if other := next((each for each in segments if each.spoken and not each.is_on(reader.channel)), None):
+        return f"has speech on channel {other.channel!r:.10}, and none on --channel {reader.channel}."
+    return None

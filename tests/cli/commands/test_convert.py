@@ -1,3 +1,4 @@
+import gzip
 import json
 from pathlib import Path
 
@@ -76,6 +77,25 @@ def test_labels_that_cannot_be_joined_write_nothing(convert, labels, cause):
     assert cause in result.stderr
 
 
+def test_one_label_is_not_given_to_two_files_of_the_same_name(convert):
+    files = {**CALLS, "a.json": '{"text": "my balance"}', "l.csv": "id,route\na,pin\n"}
+    result = convert(f"a.json {ALL} --labels l.csv --out o.jsonl", files)
+    assert (result.exit_code, Path("o.jsonl").exists()) == (1, False)
+    assert "fits both 'a.json:1' and 'calls/a.json:1'" in result.stderr
+
+
+def test_the_output_is_what_its_name_says(convert):
+    convert(f"{ALL} --out o.jsonl.gz", CALLS)
+    assert gzip.decompress(Path("o.jsonl.gz").read_bytes()) == convert(ALL, {}).stdout_bytes
+    assert "read as a table" in convert(f"{ALL} --out o.csv", {}).stderr
+
+
+def test_a_channel_that_hides_all_the_speech_earns_a_hint(convert):
+    call = {"results": [{"alternatives": [{"transcript": "hi"}], "channelTag": 1}]}
+    result = convert("- --from google --channel 0", {}, input=json.dumps(call))
+    assert "stdin:1 has speech on channel 1, and none on --channel 0" in result.stderr
+
+
 def test_a_sheets_further_columns_come_with_its_labels(tmp_path):
     (tmp_path / "review.csv").write_text("id,text,route,sample\na,as heard,,random\n")
     label = Labels(tmp_path / "review.csv", extras=["sample"]).find("a")
@@ -93,7 +113,7 @@ def test_an_input_is_never_overwritten(convert):
 
 
 def test_kaldis_costs_become_scores(convert):
-    files = {"text": "u-1 card\nu-2 cart\n", "lm": "u-1 5\nu-2 7\n", "ac": "u-2 90\nu-1 100\n"}
+    files = {"text": "u-1 card\nu-2 cart\n", "lm": "\ufeffu-1 5\nu-2 7\n", "ac": "u-2 90\nu-1 100\n"}
     result = convert("text --from kaldi --kaldi-costs lm ac --acoustic-scale 0.5", files)
     assert printed(result)[0]["nbest"] == [{"text": "card", "score": -55}, {"text": "cart", "score": -52}]
 

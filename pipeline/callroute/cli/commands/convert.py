@@ -1,7 +1,10 @@
 import dataclasses
+import gzip
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -16,6 +19,7 @@ from callroute.storage.filled_sheets import is_sheet
 from callroute.storage.inputs import FileReader
 from callroute.storage.labels import Labels
 from callroute.storage.payloads import KaldiCosts
+from callroute.storage.tables import is_table
 
 
 @click.command()
@@ -50,12 +54,16 @@ def command(
             raise click.UsageError("--kaldi-costs needs --from kaldi.")
         files = dataclasses.replace(files, kaldi_costs=KaldiCosts(*kaldi_costs, acoustic_scale))
     if out:
+        if is_table(out):
+            raise click.UsageError(
+                f"--out gets JSON Lines, which under the name {out.name} would be read as a table."
+            )
         check_writable(out, sources=[*paths, *filter(None, [labels_path]), *(kaldi_costs or ())])
     if labels_path and is_sheet(labels_path):
         paths, labels_path = (*paths, labels_path), None  # so that its picked calls are marked
     labels = Labels(labels_path, files.columns, notify=files.notify) if labels_path else None
     bad_lines, written, unlabelled = BadLines(), 0, []
-    with replacing(out) if out else nullcontext(sys.stdout.buffer) as target:
+    with _writing(out) if out else nullcontext(sys.stdout.buffer) as target:
         for batch in files.read_batches(paths):
             utterances = list(bad_lines.skipped(batch))
             if labels:
@@ -67,6 +75,14 @@ def command(
         if labels:
             _report_join(labels.unused, unlabelled, written)
     bad_lines.fail_if_any("the others were converted")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[BinaryIO | gzip.GzipFile]:
+    with replacing(path) as file:
+        zipped = path.suffix.lower() == ".gz"
+        with gzip.GzipFile(path.name, "wb", fileobj=file) if zipped else nullcontext(file) as target:
+            yield target
 
 
 def _report_join(unused: list[str], unlabelled: list[str], written: int) -> None:
