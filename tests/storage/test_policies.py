@@ -51,6 +51,14 @@ def load(path, router):
         (RULE + "    phrases:\n      - down\n      - error 504", 7, "digits are masked"),
         (RULE + "    phrases: ['?']", 5, "no words"),
         (RULE + "    phrases: down, outage", 5, "several phrases"),
+        (RULE + "    phrases: down | outage", 5, "several phrases"),
+        (RULE + "    phrases: [outag*]", 5, "wildcard"),
+        (RULE + "    phrases:\n      down\n      outage", 5, "a dash and a space"),
+        (RULE + "    phrases:\n      -down\n      -outage", 5, "a dash and a space"),
+        (RULE + "    phrases: |\n      down\n      outage", 5, "a dash and a space"),
+        ("routes:\n  balance:\n    destination: #4012", 4, "starts a comment"),
+        ("routes:\n  balance:\n    destination: desk #2", 4, "starts a comment"),
+        ("routes:\n  balance:\n    destination: a\n      enabled:false", 4, "runs on"),
         (RULE + "    phrases: a\n  - {name: a, destination: c, phrases: d}", 6, "already a rule"),
         ("prompts:\n  confirm: About {name.__class__}?", 3, "not a placeholder"),
         ("prompts:\n  confirm: Is that so?", 3, "needs {name}"),
@@ -98,6 +106,25 @@ def test_values_stay_as_they_were_typed(load):
     policy = load("Default-Destination: 007\nmisroute rate: 2 %\nroutes:\n  LOST_CARD: {destination: no}")
     assert (policy.default_destination, policy.misroute_rate) == ("007", 0.02)
     assert policy.routes["lost_card"].destination == "no"
+
+
+def test_comments_quoted_signs_and_wrapped_prompts_are_no_slips(load):
+    policy = load("default_destination: '#4' #5 before\nprompts:\n  again: Say it\n    again. # 2nd try")
+    assert (policy.default_destination, policy.prompts.again) == ("#4", "Say it again.")
+
+
+@pytest.mark.parametrize(
+    ("routes", "warning"),
+    [
+        ("{balance: {destination: General}}", "'general' and 'General' differ only by case"),
+        ("{balance: {say: lost card}}", "between 'balance' and 'lost_card'"),
+    ],
+)
+def test_names_that_callers_or_switchboards_would_confuse_are_warned_of(load, routes, warning):
+    [found] = [
+        each for each in load(f"{START}routes: {routes}").warnings(["balance", "lost_card"]) if "'" in each
+    ]
+    assert warning in found
 
 
 def test_the_starting_file_holds_any_route_names(path, router):

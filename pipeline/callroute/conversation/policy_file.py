@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Annotated
 
 import msgspec
@@ -11,6 +13,7 @@ from callroute.conversation.context import MOST_ATTEMPTS
 from callroute.conversation.phrasebook import Prompts, Replies, english
 from callroute.scoring.policy import OFFERED_ROUTES
 from callroute.scoring.thresholds import Rates
+from callroute.text import route_key
 
 DEFAULT_ATTEMPTS = 3
 
@@ -63,11 +66,20 @@ class PolicyFile(Struct):
         )
 
     def warnings(self, routes: list[str]) -> list[str]:
-        """A model that was trained again may have routes that the file has never heard of."""
+        """What is allowed, and probably a slip."""
+        found = []
+        # A model that was trained again may have routes that the file has never heard of.
         unlisted = [route for route in routes if route not in self.routes]
-        if not (unlisted and any(own.destination for own in self.routes.values())):
-            return []
-        return [f"Routes not in the policy go to queues of their own names: {', '.join(unlisted)}."]
+        if unlisted and any(own.destination for own in self.routes.values()):
+            found.append(f"Routes not in the policy go to queues of their own names: {', '.join(unlisted)}.")
+        entries = [entry for entry in entries_of(routes, self.routes).values() if entry.enabled]
+        queues = [self.default_destination, *(entry.destination for entry in entries)]
+        queues += [rule.destination for rule in self.rules]
+        for names in _clashes((queue, queue) for queue in queues).values():
+            found.append(f"The destinations {names} differ only by case or spaces, and count as several.")
+        for said, names in _clashes((entry.say, entry.destination) for entry in entries).items():
+            found.append(f"Callers cannot choose between {names}, whose routes are all said as {said!r}.")
+        return found
 
 
 class Entry(Struct, frozen=True):
@@ -90,6 +102,14 @@ def entries_of(routes: list[str], policies: dict[str, RoutePolicy]) -> dict[str,
         )
         for route, name in names.items()
     }
+
+
+def _clashes(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The names that stand for several values, whatever their case and spaces, with those values listed."""
+    groups: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for name, value in pairs:
+        groups[route_key(name)][repr(value)] = name
+    return {min(group.values()): " and ".join(group) for group in groups.values() if len(group) > 1}
 
 
 def spoken_name(route: str) -> str:

@@ -116,7 +116,9 @@ def _phrase_faults(phrases: list[str] | list[list[str]], place: Place) -> Faults
             yield (*place, at), f"the phrase {phrase!r} has no words"
         elif MASK in words:
             yield (*place, at), f"{phrase!r} cannot be matched: numbers of three or more digits are masked"
-        elif "," in phrase or ";" in phrase:
+        elif "*" in phrase:
+            yield (*place, at), f"{phrase!r} has a wildcard, but phrases match whole words: list each form"
+        elif not set(",;|").isdisjoint(phrase):
             yield (*place, at), f"{phrase!r} looks like several phrases: write them as [one, another]"
 
 

@@ -4,6 +4,7 @@ The record's type says what each value is, not YAML's guess: `yes` stays a word 
 """
 
 import difflib
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -23,6 +24,7 @@ Record = TypeVar("Record")
 Place = tuple[str | int, ...]
 
 _NULL = "tag:yaml.org,2002:null"
+_NUMBER_SIGN = re.compile(r" +#\d")
 
 
 class Document:
@@ -65,6 +67,8 @@ class Document:
         self._lines.setdefault(place, node.start_mark.line + 1)
         if len(self._lines) > MOST_VALUES:
             self.refuse(place, f"the file has more than {MOST_VALUES:,} values")
+        if slip := _slip(node, kind):
+            self.refuse(place, f"{_named(place)} {slip}")
         match kind:
             case inspect.UnionType(types=(inner, _)):
                 return None if node.tag == _NULL else self._value(node, inner, place)
@@ -121,6 +125,20 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word, names, 1):
         return f"; did you mean {close[0]!r}?"
     return f"; choose from {', '.join(names[:10])}{', ...' if len(names) > 10 else ''}"
+
+
+def _slip(node: yaml.Node, kind: inspect.Type) -> str | None:
+    """Valid YAML that can hardly mean what it says."""
+    if not isinstance(node, yaml.ScalarNode):
+        return None
+    start, end = node.start_mark, node.end_mark
+    if isinstance(kind, inspect.ListType) and end.line > start.line:
+        return "needs a dash and a space before each item, or them all as [one, another]"
+    if node.style is None and end.line > start.line and ":" in node.value:
+        return "runs on into the next line; check its indent, and the space after the colon"
+    if node.style is None and _NUMBER_SIGN.match(end.buffer or "", end.pointer or 0):
+        return "is cut short by #, which starts a comment; put the value in quotes"
+    return None
 
 
 def _scalar(text: str, kind: inspect.Type) -> object:
