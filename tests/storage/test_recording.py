@@ -85,6 +85,33 @@ def test_the_label_is_the_latest_word_of_the_highest_authority(tmp_path, outcome
     assert [each.route for each in read_utterances(tmp_path / "calls")] == [label]
 
 
+@pytest.mark.parametrize(
+    ("outcomes", "labels"),
+    [
+        ({2: "agent"}, ["2", UNSET, UNSET]),
+        ({4: "agent"}, [UNSET, "4", UNSET]),
+        ({0: "caller", 1: "analyst", 2: "agent"}, ["1", UNSET, UNSET]),
+        ({0: "analyst", 2: "agent", 3: "agent", 4: "agent"}, ["0", "4", UNSET]),
+    ],
+)
+def test_an_answers_outcome_labels_the_request_that_opened_its_conversation(tmp_path, outcomes, labels):
+    contexts = [None, "1-a", "2-a", None, "1-b"]
+    turns = [(utterance("hi", id=f"u{at}", call_id="c", context=c), 2 * at) for at, c in enumerate(contexts)]
+    another_call = utterance("hi", id="other", call_id="d"), 7
+    reports = [(Outcome(f"u{at}", str(at), by), 99) for at, by in outcomes.items()]
+    write(tmp_path / "calls", [*turns, another_call, *reports])
+    assert [each.route for each in read_utterances(tmp_path / "calls") if not each.context] == labels
+
+
+def test_an_opening_silence_takes_no_label(tmp_path):
+    turns = [
+        utterance("[noise]", id="a", call_id="c"),
+        utterance("balance", id="b", call_id="c", context="1-a"),
+    ]
+    write(tmp_path / "calls", [(turns[0], 0), (turns[1], 1), (Outcome("b", "balance", "agent"), 2)])
+    assert [each.route for each in read_utterances(tmp_path / "calls")] == [UNSET, "balance"]
+
+
 def test_frames_that_never_came_are_not_promised(tmp_path):
     write(tmp_path / "calls", [(utterance("hello", frames_follow=True), 0)])
     assert list(read_utterances(tmp_path / "calls")) == [utterance("hello")]

@@ -101,10 +101,13 @@ class Report(Struct):
 def evaluate(router: Router, utterances: Iterable[Utterance]) -> Report:
     calls: list[Judged] = []
     mistakes: list[Mistake] = []
+    answered = False
     confidences, right, count = [np.zeros(0)], [np.zeros(0, bool)], 0
     for batch in batches_of(utterances):
-        judged = judge(router, batch)
+        # A yes says nothing of a route, and only the model that asked can read it.
+        judged = judge(router, [replace(turn, route=UNSET) if turn.context else turn for turn in batch])
         count += len(batch)
+        answered |= any(turn.context and turn.route is not UNSET for turn in batch)
         for collected, found in zip((confidences, right), _judged_words(judged), strict=True):
             collected.append(found)
         labelled = [call for call in judged if call.truth is not UNSET]
@@ -114,6 +117,7 @@ def evaluate(router: Router, utterances: Iterable[Utterance]) -> Report:
     if not calls and not len(words[0]):
         raise CallrouteError(
             f'none of the {count:,} utterances has a "route" or "reference" to measure against'
+            + ", except answers to a question. A recording joins those to requests by call_id" * answered
         )
     inside, outside = [call for call in calls if call.truth], [call for call in calls if call.truth is None]
     return Report(

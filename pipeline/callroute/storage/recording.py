@@ -10,6 +10,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self, TypeVar
 
@@ -21,6 +22,7 @@ from callroute.messages import Decision, Frames, FramesMessage, Outcome, Utteran
 from callroute.storage import recording_file
 from callroute.storage.atomic import replacing
 from callroute.storage.recording_file import END, MAGIC, Kind, Origin
+from callroute.text import normalise
 
 __all__ = [
     "Counts",
@@ -57,8 +59,9 @@ _TURNS = f"""
     LEFT JOIN entry f ON f.id = u.id AND f.kind = {Kind.FRAMES:d}
     LEFT JOIN entry d ON d.id = u.id AND d.kind = {Kind.DECISION:d}
     LEFT JOIN entry o ON o.id = u.id AND o.kind = {Kind.OUTCOME:d}
-    WHERE u.kind = {Kind.UTTERANCE:d} ORDER BY u.time, u.position
+    WHERE u.kind = {Kind.UTTERANCE:d} ORDER BY u.time {{0}}, u.position {{0}}
 """
+_OPENINGS = "CREATE TABLE IF NOT EXISTS opening (utterance INTEGER PRIMARY KEY, outcome)"
 
 
 class Counts(NamedTuple):
@@ -107,14 +110,19 @@ class Recording:
         self._resources.close()
 
     def timed_utterances(self) -> Iterator[tuple[float, Utterance]]:
-        """Each utterance with the Unix time of its arrival, its frames inline and its outcome as `route`."""
+        """Each utterance with the Unix time of its arrival, its frames inline and its outcome as `route`.
+
+        An outcome of a later turn also labels the request that opened its conversation.
+        """
+        self._find_openings()
         for turn in self._turns():
             utterance = self._read(turn.utterance, Utterance)
             if turn.frames is not None and utterance.frames_follow and utterance.frames is None:
                 utterance.frames = self._read(turn.frames, Frames)
             utterance.frames_follow = False
-            if turn.outcome is not None:
-                utterance.route = self._read(turn.outcome, Outcome).route
+            later = self._index.execute("SELECT outcome FROM opening WHERE utterance = ?", (turn.utterance,))
+            if (outcome := (later.fetchone() or [turn.outcome])[0]) is not None:
+                utterance.route = self._read(outcome, Outcome).route
             yield turn.milliseconds / 1000, utterance
 
     def decisions(self) -> Iterator[Decision]:
@@ -150,8 +158,31 @@ class Recording:
         if not has_end:
             log.warning("%s was cut short or is still being written; reading what it holds", self.path)
 
+    def _find_openings(self) -> None:
+        """An IVR reports on the turn that transferred, which may be a bare yes.
+
+        Were its opening left unlabelled, only requests accepted at once would be, and flatter any model.
+        """
+        self._index.execute(_OPENINGS)
+        answered: dict[str, tuple[int, int]] = {}  # by call: an outcome's authority and position
+        for turn in map(_Turn._make, self._index.execute(_TURNS.format("DESC"))):
+            if turn.outcome is None and not answered:
+                continue
+            said = self._read(turn.utterance, Utterance)
+            if said.call_id is None:
+                continue
+            found = [answered.pop(said.call_id)] if said.call_id in answered else []
+            if turn.outcome is not None and (found or said.context):
+                found.append((self._read(turn.outcome, Outcome).authority, turn.outcome))
+            if found:
+                best = max(found, key=itemgetter(0))
+                if said.context:
+                    answered[said.call_id] = best
+                elif any(normalise(hypothesis.text) for hypothesis in said.nbest):  # silence is no request
+                    self._index.execute("REPLACE INTO opening VALUES (?, ?)", (turn.utterance, best[1]))
+
     def _turns(self) -> Iterator[_Turn]:
-        yield from map(_Turn._make, self._index.execute(_TURNS))
+        yield from map(_Turn._make, self._index.execute(_TURNS.format("ASC")))
         if self._is_damaged:
             raise CallrouteError(f"{self.path} is damaged; only what precedes the damage could be read")
 
