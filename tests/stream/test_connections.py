@@ -3,6 +3,7 @@ import contextlib
 import socket
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from callroute.errors import BrokerError
@@ -58,6 +59,27 @@ def test_a_port_that_is_not_kafkas_is_named():
 def test_one_broker_that_answers_is_enough(cluster, port):
     port.listen()
     assert create_topics(replace(cluster, broker=f"{address(port)},{cluster.broker}"), 1) == 1
+
+
+def test_a_node_that_goes_silent_is_hung_up_on_and_the_send_is_tried_again(broker, cluster, monkeypatch):
+    monkeypatch.setattr(connections, "SILENCE_SECONDS", 1)
+    create_topics(cluster, 1)
+    java = psutil.Process(broker.pid)
+
+    async def send():
+        async with connections.producer(cluster) as producer:
+            await producer.send_and_wait(cluster.topics.nbest, b"before")
+            [connection] = producer.client._conns.values()
+            java.suspend()
+            try:
+                delivery = await producer.send(cluster.topics.nbest, b"during")
+                await asyncio.sleep(1.5)
+                assert not connection.connected()
+            finally:
+                java.resume()
+            assert (await delivery).offset >= 1
+
+    asyncio.run(send())
 
 
 def test_a_client_closes_even_if_one_of_its_tasks_misses_its_cancellation(cluster, monkeypatch):

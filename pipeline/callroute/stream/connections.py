@@ -9,17 +9,20 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, errors
+from aiokafka import AIOKafkaClient, AIOKafkaConsumer, AIOKafkaProducer, errors
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.conn import create_conn
 from aiokafka.protocol.metadata import MetadataRequest
 
 from callroute import limits
 from callroute.errors import BrokerError, CallrouteError
+from callroute.stream import header_names
 from callroute.stream.cluster import Cluster, join_address
 
 CONNECT_SECONDS = 8
 REQUEST_SECONDS = 30
+# A node whose machine dies closes no connection. By default Kafka has replaced its leaders in 9 s.
+SILENCE_SECONDS = 10
 CLOSE_SECONDS = 5
 # The largest message, with room for its key, headers and batch.
 RECORD_BYTES = limits.MESSAGE_BYTES + 100_000
@@ -28,6 +31,7 @@ _log = logging.getLogger("aiokafka")
 # At DEBUG aiokafka prints callers' words and SASL exchanges.
 _log.setLevel(max(_log.level, logging.WARNING))
 _log.addHandler(logging.NullHandler())
+header_names.tolerate_any()
 
 
 @asynccontextmanager
@@ -38,6 +42,7 @@ async def producer(cluster: Cluster, **options: Any) -> AsyncIterator[AIOKafkaPr
     """
     defaults = {"acks": "all", "max_request_size": RECORD_BYTES, "max_batch_size": 262_144}
     client = AIOKafkaProducer(**await _options(cluster) | defaults | options)
+    _limit_silence(client.client)
 
     async def stop() -> None:
         with suppress(TimeoutError):
@@ -57,6 +62,7 @@ async def consumer(cluster: Cluster, *topics: str, **options: Any) -> AsyncItera
     """A consumer in no group, which commits nothing and skips aborted transactions."""
     defaults = {"enable_auto_commit": False, "isolation_level": "read_committed"}
     client = AIOKafkaConsumer(*topics, **await _options(cluster) | defaults | options)
+    _limit_silence(client._client)
     async with _running(cluster, client.start, client.stop):
         yield client
 
@@ -133,6 +139,11 @@ async def _options(cluster: Cluster) -> dict[str, Any]:
         "client_id": "callroute",
         "request_timeout_ms": REQUEST_SECONDS * 1000,
     }
+
+
+def _limit_silence(client: AIOKafkaClient) -> None:
+    """`request_timeout_ms` bounds one node's answer as well as all retries. Shorten only the first."""
+    client._request_timeout_ms = SILENCE_SECONDS * 1000
 
 
 @asynccontextmanager

@@ -19,12 +19,14 @@ from tests.kafka import flags, fresh_cluster, publish, read_topic, wait_until
 from tests.stream.worker.traffic import (
     JAVA,
     LIBRDKAFKA,
+    Latin1,
     decisions_for,
     fresh,
     produce,
     producer,
     records_for,
     send,
+    send_batch,
     send_whole,
     split,
     uncommitted,
@@ -139,6 +141,15 @@ def test_a_bad_message_is_a_dead_letter_and_both_neighbours_are_decided(cluster,
     letters = dead_letters_for(cluster, *places[1:-1])
     assert len(letters) == 4
     assert not any("stolen" in letter.cause for letter in letters)
+
+
+def test_a_header_whose_name_is_not_utf8_stops_nothing(cluster, router):
+    utterances = fresh(3)
+    names = "plain", Latin1("café"), "plain"
+    send_batch(
+        cluster, [(codec.encode(one), [(name, b"")]) for one, name in zip(utterances, names, strict=True)]
+    )
+    assert decisions_for(cluster, utterances) == router.decide(utterances)
 
 
 def test_a_message_with_no_value_or_no_key_stops_nothing(cluster, router):

@@ -6,7 +6,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 from aiokafka import TopicPartition, errors
+from aiokafka.admin import RecordsToDelete
+from structlog.testing import capture_logs
 
+from callroute.stream import connections
 from callroute.stream.worker.overrides import App
 from tests.kafka import PATIENCE, create_topics, publish
 from tests.stream.worker.traffic import uncommitted
@@ -16,7 +19,7 @@ class Member:
     """The smallest application: an agent that puts each event in a queue."""
 
     def __init__(self, cluster, **options):
-        defaults = {"group_id": cluster.prefix, "auto_offset_reset": "earliest", "enable_auto_commit": False}
+        defaults = {"group_id": cluster.prefix, "enable_auto_commit": False}
         self.app = app = App(**cluster.client_options() | defaults | {"heartbeat_interval_ms": 100} | options)
         self.fetches, self.assignments = asyncio.Queue(), asyncio.Queue()
 
@@ -116,6 +119,23 @@ def test_a_rebalance_amid_a_backlog_reads_on_from_the_commit_and_a_spare_member_
                 assert offsets(await spare.next_records()) == list(range(2, 10))
 
     asyncio.run(run())
+
+
+def test_retention_that_has_passed_the_commit_is_logged_and_the_rest_is_read(cluster, partition):
+    async def run():
+        async with member(cluster) as one:
+            await one.next_records()
+            one.app.consumer.acknowledge({partition: 2})
+        assert not logged
+        async with connections.admin(cluster) as admin:
+            await admin.delete_records({partition: RecordsToDelete(6)})
+        async with member(cluster) as successor:
+            assert offsets(await successor.next_records()) == [6, 7, 8, 9]
+
+    with capture_logs() as logged:
+        asyncio.run(run())
+    [entry] = logged
+    assert (entry["log_level"], entry["topic"], entry["offset"]) == ("error", partition.topic, 2)
 
 
 def test_an_error_of_the_group_is_a_failure_and_not_an_idle_consumer(cluster, partition):

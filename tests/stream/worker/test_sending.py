@@ -6,7 +6,7 @@ import psutil
 from callroute.stream import connections
 from callroute.stream.worker.sending import Sender, partition_for
 from tests.kafka import create_topics, read_topic
-from tests.stream.worker.traffic import JAVA, send
+from tests.stream.worker.traffic import JAVA, add_partitions, send
 
 
 def test_keys_go_where_a_java_client_puts_them(cluster):
@@ -43,3 +43,24 @@ def test_a_full_buffer_makes_the_sender_wait_and_loses_nothing(cluster, broker):
         found, key=lambda record: (record.key, record.value)
     )
     assert sorted(record.value for record in found) == [value for _, _, value, _ in records]
+
+
+def test_a_refresh_brings_in_added_partitions(cluster):
+    create_topics(cluster, 1)
+    topic = cluster.topics.nbest
+    records = [(topic, b"%d" % at, b"", []) for at in range(20)]
+
+    async def run():
+        async with connections.producer(cluster) as producer, asyncio.timeout(10):
+            sender = Sender(producer)
+            await sender.send(records[:1])
+            await asyncio.to_thread(add_partitions, cluster, topic, 3)
+            while len(await producer.partitions_for(topic)) < 3:
+                sender.refresh()
+                await asyncio.sleep(0.05)
+            await sender.send(records[1:])
+            await sender.settle()
+
+    asyncio.run(run())
+    placed = {record.key: record.partition for record in read_topic(cluster, topic)}
+    assert placed == {key: partition_for(key, 3) for _, key, _, _ in records} | {b"0": 0}

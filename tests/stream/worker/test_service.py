@@ -1,6 +1,5 @@
 """Workers as an operator runs them: backlogs, swaps, shadows, processes, stops and refusals."""
 
-import asyncio
 import os
 import shutil
 import socket
@@ -8,7 +7,6 @@ import time
 
 import psutil
 import pytest
-from aiokafka.admin import NewPartitions
 from msgspec.structs import replace
 
 from callroute import codec
@@ -17,12 +15,13 @@ from callroute.messages import Utterance
 from callroute.recognisers import Reader
 from callroute.settings import RouterSettings
 from callroute.storage.routers import load_router
-from callroute.stream import connections, headers
+from callroute.stream import headers
 from callroute.stream.cluster import Cluster
 from tests.kafka import create_topic, create_topics, publish, read_topic, wait_until
 from tests.stream.worker.traffic import (
     JAVA,
     LIBRDKAFKA,
+    add_partitions,
     decisions_for,
     fresh,
     records_for,
@@ -187,12 +186,8 @@ def test_a_send_that_fails_ends_the_worker_and_commits_nothing_past_it(cluster, 
 
 
 def test_inputs_that_come_to_have_unequal_partitions_are_refused_with_the_remedy(cluster, model_path):
-    async def grow():
-        async with connections.admin(cluster) as admin:
-            await admin.create_partitions({cluster.topics.nbest: NewPartitions(3)})
-
     with Worker(cluster, model_path, "--partitions", 2) as worker:
-        asyncio.run(grow())
+        add_partitions(cluster, cluster.topics.nbest, 3)
         assert_refused(worker, f"--alter --topic {cluster.topics.frames} --partitions 3")
 
 

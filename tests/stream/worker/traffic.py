@@ -5,6 +5,8 @@ import secrets
 
 import pytest
 from aiokafka import TopicPartition
+from aiokafka.admin import NewPartitions
+from aiokafka.record.default_records import _DefaultRecordBatchBuilderPy
 from msgspec.structs import replace
 
 from callroute import codec
@@ -63,6 +65,36 @@ def send_whole(cluster, utterances, **options):
     nbest, frames = split(cluster, utterances)
     send(cluster, frames, **options)
     send(cluster, nbest, **options)
+
+
+class Latin1(str):
+    """A header's name as a producer written in C may send it."""
+
+    def encode(self, *_):
+        return super().encode("latin-1")
+
+
+def send_batch(cluster, records, compression=0):
+    """Send (value, headers) pairs as one batch, to the first N-best partition."""
+
+    async def run():
+        async with connections.producer(cluster) as producer:
+            batch = producer.create_batch()
+            # The compiled builder would encode a `Latin1` as UTF-8.
+            batch._builder = _DefaultRecordBatchBuilderPy(2, compression, 0, -1, -1, -1, 1_000_000)
+            for value, headers in records:
+                batch.append(timestamp=None, key=None, value=value, headers=headers)
+            await (await producer.send_batch(batch, cluster.topics.nbest, partition=0))
+
+    asyncio.run(run())
+
+
+def add_partitions(cluster, topic, count):
+    async def run():
+        async with connections.admin(cluster) as admin:
+            await admin.create_partitions({topic: NewPartitions(count)})
+
+    asyncio.run(run())
 
 
 def records_for(cluster, ids, topic=None, repeats=1):

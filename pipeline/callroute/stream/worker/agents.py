@@ -21,6 +21,7 @@ from callroute.errors import BrokerError
 from callroute.messages import DeadLetter
 from callroute.serving.metrics import Metrics
 from callroute.serving.reloading import LiveRouter
+from callroute.stream.connections import SILENCE_SECONDS
 from callroute.stream.topics import unequal_partitions
 from callroute.stream.worker import deciding
 from callroute.stream.worker.intake import FETCH_BYTES, FETCH_RECORDS, Batch, Intake, Turn
@@ -164,6 +165,7 @@ class Agents:
         numbers = {partition.partition for partition in assigned}
         if len(assigned) != len(numbers) * len(counts):
             raise BrokerError(f"the group {self._settings.group} has members that read other topics")
+        self._sender.refresh()
         self.intake = Intake(self._settings, numbers, counts[self._topics.nbest])
         self.app.resume()
         self._ask()
@@ -195,7 +197,6 @@ def _consumer_options(settings: WorkerSettings) -> dict[str, Any]:
     return settings.cluster.client_options() | {
         "client_id": "callroute-worker",
         "group_id": settings.group,
-        "auto_offset_reset": "earliest",
         "enable_auto_commit": False,
         "isolation_level": "read_committed",
         # With equal partition counts, it gives a member the same numbers on both topics.
@@ -203,6 +204,8 @@ def _consumer_options(settings: WorkerSettings) -> dict[str, Any]:
         "session_timeout_ms": int(settings.session_timeout * 1000),
         "heartbeat_interval_ms": 500,
         "rebalance_timeout_ms": 20_000,
+        # A request to join is answered only once a dead member's session has run out.
+        "request_timeout_ms": int(max(SILENCE_SECONDS, settings.session_timeout + HANDOVER_SECONDS) * 1000),
         "metadata_max_age_ms": 10_000,
         "fetch_max_bytes": FETCH_BYTES,
         "max_poll_records": FETCH_RECORDS,

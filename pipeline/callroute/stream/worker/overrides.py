@@ -1,4 +1,4 @@
-"""Everything that reaches into Faust's or aiokafka's internals, which is why their versions are pinned.
+"""The worker's reach into Faust's and aiokafka's internals, which is why their versions are pinned.
 
 Faust keeps the agents, streams, services and the order of a rebalance. `docs/worker.md` says what each
 override avoids, and `tests/stream/worker/test_overrides.py` has a test for each.
@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import faust
+import structlog
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition, errors
+from aiokafka.consumer.fetcher import OffsetResetStrategy
 from faust.app import base
 from faust.tables.manager import TableManager
 from faust.transport.drivers import aiokafka as driver
@@ -24,6 +26,7 @@ Offsets = Mapping[TopicPartition, int]
 
 # A service narrates its every step to the logger of its module, which for these would be callroute's.
 _FAUSTS_LOG = logging.getLogger("faust")
+log = structlog.get_logger(__name__)
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,7 +49,9 @@ class _SameLoop(driver.AIOKafkaConsumerThread):
     logger = _FAUSTS_LOG
 
     def _create_consumer(self, loop: asyncio.AbstractEventLoop) -> AIOKafkaConsumer:
-        return AIOKafkaConsumer(**self.app.consumer_options)  # type: ignore[attr-defined]
+        options = self.app.consumer_options  # type: ignore[attr-defined]
+        # `Consumer` goes to the earliest offset itself, since aiokafka would pass over a loss in silence.
+        return AIOKafkaConsumer(**options, auto_offset_reset="none")
 
     async def start(self) -> None:
         await self.on_start()
@@ -118,8 +123,17 @@ class Consumer(driver.Consumer):
     async def _drain_messages(self, fetcher: Any) -> None:
         try:
             while True:
-                # Mid-rebalance this waits, for records of the new assignment or the group's error.
-                records = await self.client.getmany(timeout_ms=self._wait * 1000)
+                try:
+                    # Mid-rebalance this waits, for records of the new assignment or the group's error.
+                    records = await self.client.getmany(timeout_ms=self._wait * 1000)
+                except errors.NoOffsetForPartitionError as error:
+                    self._start_over(error.args[0])
+                    continue
+                except errors.OffsetOutOfRangeError as error:
+                    [(tp, offset)] = error.args[0].items()
+                    log.error("offset gone; reading from the earliest", **tp._asdict(), offset=offset)
+                    self._start_over(tp)
+                    continue
                 assignment = self.client._subscription.subscription.assignment
                 while not self.flow_active:
                     await self.can_resume_flow.wait()
@@ -131,6 +145,10 @@ class Consumer(driver.Consumer):
             return  # Only a shutdown cancels this, and Faust would take one amid a rebalance for a crash.
         except Exception as error:
             self.app.fail(error)
+
+    def _start_over(self, partition: TopicPartition) -> None:
+        # `seek_to_beginning` would keep every partition waiting for this one's leader.
+        self.client._fetcher.request_offset_reset([partition], OffsetResetStrategy.EARLIEST)
 
     async def _deliver(self, records: Any, states: Mapping[TopicPartition, Any]) -> None:
         progress = {

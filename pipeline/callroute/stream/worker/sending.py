@@ -55,6 +55,10 @@ class Sender:
                 raise _failure(topic, error) from None
             self._deliveries.pop()
 
+    def refresh(self) -> None:
+        """Learn of added partitions now, or forwards would go by the old count for five minutes."""
+        self._producer.client.force_metadata_update()
+
     async def _send_to(self, topic: str, records: list[Outgoing]) -> None:
         # aiokafka's `send` costs a future, a metadata look-up and two lists for each record.
         count = len(await self._producer.partitions_for(topic))
