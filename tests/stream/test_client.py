@@ -13,6 +13,7 @@ from callroute.stream.client import AsyncClient, Client, TimedOut
 from tests.builders import traffic, utterance
 from tests.decisions import decision
 from tests.kafka import PATIENCE, create_topics, publish, read_topic
+from tests.stream.worker.traffic import add_partitions
 
 
 def test_an_utterance_goes_out_keyed_masked_and_with_an_expiry(cluster):
@@ -65,6 +66,20 @@ def test_only_a_new_live_decision_with_the_same_id_answers(cluster):
         ]
         publish(cluster, decisions, *others, key="c")
         assert answer.result().route == "right"
+
+
+def test_an_answer_on_a_partition_that_was_just_added_is_not_missed(cluster):
+    create_topics(cluster, 1)
+    decisions = cluster.topics.decisions
+    publish(cluster, decisions, decision("old", "stale"))
+    with Client(cluster) as client, ThreadPoolExecutor() as pool:
+        old, new = (pool.submit(client.route, utterance("hello", id=id), timeout=30) for id in ("old", "new"))
+        read_topic(cluster, cluster.topics.nbest, 2)
+        add_partitions(cluster, decisions, 2)
+        publish(cluster, decisions, decision("new", "right"), partition=1)
+        assert new.result().route == "right"
+        publish(cluster, decisions, decision("old", "right"), partition=0)
+        assert old.result().route == "right"
 
 
 def test_many_calls_wait_at_once(cluster):

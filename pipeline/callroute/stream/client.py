@@ -14,14 +14,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, Self, TypeVar
 
 import msgspec
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 
 from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Decision, Utterance
 from callroute.recognisers import Reader
 from callroute.settings import Words
-from callroute.stream import connections
+from callroute.stream import connections, spans
 from callroute.stream.cluster import Cluster
 from callroute.stream.headers import REPLAY, Header, find
 from callroute.stream.publishing import Deliveries, messages
@@ -31,6 +31,8 @@ Turn = Utterance | Mapping[str, Any]
 Result = TypeVar("Result")
 
 DEFAULT_TIMEOUT = 10.0
+# Answers on a partition that an operator has just added are up to this late.
+_METADATA_MS = 2_000
 
 
 class TimedOut(CallrouteError, TimeoutError):
@@ -144,12 +146,13 @@ class AsyncClient:
     @asynccontextmanager
     async def _listening(self) -> AsyncIterator[None]:
         topic = self._cluster.topics.decisions
-        # Fresh metadata brings in partitions that an operator adds.
-        async with connections.consumer(self._cluster, topic, metadata_max_age_ms=10_000) as consumer:
+        partitions = await spans.partitions_of(self._cluster, [topic], required=topic)
+        options = {"auto_offset_reset": "earliest", "metadata_max_age_ms": _METADATA_MS}
+        async with connections.consumer(self._cluster, **options) as consumer:
             # Knowing where the topic ends before anything is sent, we cannot miss an answer.
+            consumer.assign(partitions)
             async with self._within(connections.REQUEST_SECONDS, f"the end of {topic} was not found"):
-                for partition in consumer.assignment():
-                    await consumer.position(partition)
+                spans.start_at(consumer, await consumer.end_offsets(partitions))
             self._listener = listener = asyncio.create_task(self._listen(consumer))
             try:
                 yield
@@ -164,6 +167,7 @@ class AsyncClient:
                 for record in records:
                     if record.key in self._waiting:
                         self._answer(record)
+            await _follow_added_partitions(consumer, self._cluster.topics.decisions)
             await asyncio.sleep(0)
 
     def _answer(self, record: ConsumerRecord) -> None:
@@ -239,6 +243,15 @@ class Client:
         if loop:
             loop.call_soon_threadsafe(self._closing.set)
             self._thread.join()
+
+
+async def _follow_added_partitions(consumer: AIOKafkaConsumer, topic: str) -> None:
+    """A subscription would jump to the end of every partition, past answers that callers are waiting for."""
+    count = len(consumer.partitions_for_topic(topic) or ())
+    if count > len(consumer.assignment()):
+        starts = {TopicPartition(topic, number): 0 for number in range(count)}
+        starts |= {partition: await consumer.position(partition) for partition in consumer.assignment()}
+        spans.start_at(consumer, starts)
 
 
 def _plain_value(value: Any) -> Any:
