@@ -17,7 +17,7 @@ spec:
     - type: kafka
       metadata:
         bootstrapServers: kafka.kafka.svc:9092
-        consumerGroup: callroute.workers
+        consumerGroup: callroute  # the workers' --group, or else their --topic-prefix
         topic: callroute.nbest
         # For each worker. Lag is counted from committed offsets, so it is never 0 under load.
         lagThreshold: "2000"

@@ -38,6 +38,18 @@ tests:
           - {labels: '{alertname="CallrouteNothingDeciding"}', value: 1}
           - {labels: '{alertname="CallrouteProcessDown"}', value: 1}
 
+  - name: every worker has gone from service discovery, while a gateway runs
+    interval: 1m
+    input_series:
+      - {series: 'callroute_model_info{job="w", model="old"}', values: 1x5 stale}
+      - {series: 'callroute_model_info{job="g", model="old"}', values: 1x30}
+    alert_rule_test:
+      - alertname: CallrouteNothingDeciding
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {job: w, severity: critical}
+            exp_annotations: {summary: No process of w is deciding.}
+
   - name: workers are overloaded
     interval: 1m
     input_series:

@@ -3,11 +3,15 @@ groups:
   - name: callroute-service
     rules:
       - alert: CallrouteNothingDeciding
-        expr: absent(callroute_model_info)
+        # A stopped container or pod leaves service discovery, and with it `up` and the workers' lag.
+        expr: >-
+          absent(callroute_model_info) or (
+          count by (namespace, job) (last_over_time(callroute_model_info[1d]))
+          unless count by (namespace, job) (callroute_model_info))
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: No worker or gateway is running.
+          summary: 'No process of {{ or $labels.job "callroute" }} is deciding.'
       - alert: CallrouteProcessDown
         expr: up{job=~"callroute-.*"} == 0
         for: 2m

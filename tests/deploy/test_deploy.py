@@ -123,7 +123,7 @@ def test_kubernetes_starts_real_commands_and_scales_on_their_group():
 
     worker, trigger = settings["worker"], scaling["spec"]["triggers"][0]["metadata"]
     assert trigger["bootstrapServers"] == worker["broker"]
-    assert trigger["consumerGroup"] == (worker["group"] or f"{worker['topic_prefix']}.workers")
+    assert trigger["consumerGroup"] == (worker["group"] or worker["topic_prefix"])
     assert trigger["topic"] == Cluster(worker["broker"], worker["topic_prefix"]).topics.nbest
     assert scaling["spec"]["maxReplicaCount"] == DEFAULT_PARTITIONS
 
