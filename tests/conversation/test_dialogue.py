@@ -75,6 +75,12 @@ def test_a_yes_stands_unless_its_other_words_point_elsewhere(plain):
     assert asked(plain).say("yes how much have I got", balance=0.99).action == "confirm"
 
 
+def test_an_ordinal_with_other_words_chooses_only_if_they_lead_there(plain):
+    broken = asked(plain).say("the second one, it snapped", card_not_working=0.4)
+    assert verdict(broken) == ("accept", "card_not_working")
+    assert asked(plain).say("the second one came late", cancel_transfer=0.4).action != "accept"
+
+
 def test_two_unsure_turns_that_agree_are_pooled(plain):
     call = Call(plain)
     assert call.say("one way", fraud=0.6, lost_card=0.35).action == "confirm"

@@ -15,14 +15,15 @@ replies:
   other: [other one, different one]
   # These also start requests ("wrong amount", "none of my cards"), so they answer only when said alone.
   only_alone: [correct, right, sure, exactly, absolutely, definitely, certainly, negative, wrong, incorrect,
-               none, neither, i am, it is, this one, the one, wrong one, what]
+               none, neither, i am, it is, this one, the one, wrong one, what, or]
   # Before a route's name, these decline it.
   not: [not, isn't, isnt, wasn't, wasnt, don't think, dont think, didn't say, didnt say, never said,
         nothing like, nothing to do with]
   # These may describe a trouble instead ("it didn't top up"), so they only hold a transfer back.
-  denials: [don't, dont, doesn't, doesnt, didn't, didnt, haven't, havent, hasn't, hasnt, never]
+  denials: [don't, dont, doesn't, doesnt, didn't, didnt, haven't, havent, hasn't, hasnt, never,
+            wasn't me, wasnt me, not me]
   # With one of these, a yes is not taken for one.
-  doubts: [but, maybe, perhaps, possibly, kind of, sort of, wait, hold on, hang on, not sure, don't know,
+  doubts: [but, or, nor, maybe, perhaps, possibly, kind of, sort of, wait, hold on, hang on, not sure, don't know,
            dont know, no idea, no problem, no one, a second, one second, one moment, one minute,
            what, what did you say, pardon, repeat that, repeat it, repeat the question, say again,
            say that again, come again, one more time, hear me, hear you, misheard]

@@ -28,7 +28,7 @@ class FollowUp:
         barred = self._said_alike(after.declined)
         request = reply.request and not routing.foreign
         chosen = routes[0] if kind in ("agree", "pick") and routes[0] not in barred else None
-        if chosen and not (request and self._points_away(routing, chosen)):
+        if chosen and not (request and self._points_away(routing, chosen, kind == "pick")):
             return self._chosen(chosen, before, barred, named=kind == "pick"), after
 
         def trusted(step: Step) -> bool:
@@ -76,8 +76,10 @@ class FollowUp:
         step.modelled = request
         return _without(barred, step)
 
-    def _points_away(self, routing: Routing, route: str) -> bool:
-        return routing.probabilities[0] > _EVEN and self._place[routing.routes[0]] != self._place[route]
+    def _points_away(self, routing: Routing, route: str, picked: bool) -> bool:
+        """A yes stands against a weak guess. A pick does not, as "the last one was late" may be none."""
+        sure = picked or routing.probabilities[0] > _EVEN
+        return sure and self._place[routing.routes[0]] != self._place[route]
 
     def _backs(self, routing: Routing, step: Step, barred: set[str]) -> bool:
         """Whether this turn's own words lead where the pooled evidence does, as they must for a transfer."""

@@ -15,6 +15,7 @@ from callroute.messages import Hypothesis
 from callroute.scoring.wording import affordable
 
 HEARD_HYPOTHESES = 10
+HEARD_NEGATIONS = 10  # of one hypothesis
 # Scores are on any scale, so a gap counts only up to this many natural logs.
 WIDEST_GAP = 2.0
 # An answer needs this share of the list's weight, and more than this many times the weight of any other.
@@ -93,7 +94,10 @@ class Listener:
         if "doubt" in said or len(picked) > 1 or picked & denied or (negative and "yes" in said):
             return _DOUBT
         if picked:
-            contradicted = "none" in said or (negative and context.options[0] in picked)
+            # "No, the second" corrects the question, but "the second is wrong" does not choose it.
+            contradicted = "none" in said or (
+                negative and (context.options[0] in picked or tokens[-1].kind not in _POINTERS)
+            )
             return _DOUBT if contradicted else Stance("pick", tuple(picked))
         if denied:
             return _declining(*denied)
@@ -157,7 +161,8 @@ class Listener:
             pointed = _pointed_at(tokens[0], context) if end == 1 else ""
             if route := pointed or self._named(tokens[:end], context, _asked(context)):
                 rest = list(dropwhile(lambda token: token.kind == "yes", tokens[end:]))
-                if (instead := self._named(rest, context)) and instead != route:
+                instead = self._named(rest, context)
+                if instead not in ("", route) and all(token.kind != "doubt" for token in tokens):
                     return Reply(Stance("pick", (instead,)))
                 if pointed or self._vocabulary.fits_only(tokens[:end], route):
                     # After "no, not the first", the other options are still open.
@@ -167,11 +172,13 @@ class Listener:
 
     def _denies_an_option(self, tokens: list[Token], stance: Stance, context: Context) -> bool:
         """The model would hear only the name in "I haven't lost my card". A yes outweighs all but "not"."""
-        return any(
-            self._vocabulary.mentions(tokens[at + 1 :], _offered(context))
+        negations = [
+            at
             for at, token in enumerate(tokens)
             if (token.kind == "not" if stance.kind == "agree" else self._vocabulary.negates(token))
-        )
+        ]
+        options = _offered(context)
+        return any(self._vocabulary.mentions(tokens[at + 1 :], options) for at in negations[:HEARD_NEGATIONS])
 
     def _named(self, tokens: list[Token], context: Context, among: Sequence[str] | None = None) -> str:
         if among is None and context.spoken > 1:
