@@ -70,6 +70,11 @@ def test_words_that_deny_a_route_do_not_make_it_likelier(plain):
     assert decision.confidence == pytest.approx(UNSURE["lost_card"], abs=0.01)
 
 
+def test_against_a_damaged_context_any_route_may_have_been_denied(plain):
+    assert Call(plain, "1-damaged").say("I haven't lost my card", lost_card=0.99).action == "confirm"
+    assert Call(plain, "1-damaged").say("my card is not working", card_not_working=0.99).action == "accept"
+
+
 def test_a_yes_stands_unless_its_other_words_point_elsewhere(plain):
     assert verdict(asked(plain).say("yes it fell in the river", lost_card=0.3)) == ("accept", "lost_card")
     assert asked(plain).say("yes how much have I got", balance=0.99).action == "confirm"

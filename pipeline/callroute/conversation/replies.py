@@ -46,7 +46,7 @@ _DOUBT = Stance("doubt")
 
 class Listener:
     def __init__(self, replies: Replies, entries: dict[str, Entry]) -> None:
-        self._vocabulary = Vocabulary(replies, entries)
+        self._vocabulary, self._routes = Vocabulary(replies, entries), list(entries)
         self.person_words = frozenset(word for phrase in [*replies.person, "0"] for word in words_of(phrase))
         self.person_marks = marks_of([*replies.person, "0"])
         self._asking_marks = marks_of(replies.asking)
@@ -177,7 +177,7 @@ class Listener:
             for at, token in enumerate(tokens)
             if (token.kind == "not" if stance.kind == "agree" else self._vocabulary.negates(token))
         ]
-        options = _offered(context)
+        options = self._routes if context.lost else _offered(context)
         return any(self._vocabulary.mentions(tokens[at + 1 :], options) for at in negations[:HEARD_NEGATIONS])
 
     def _named(self, tokens: list[Token], context: Context, among: Sequence[str] | None = None) -> str:
