@@ -27,6 +27,8 @@ UNFAMILIAR_SHARE, SLIGHT_SHARE = 0.01, 0.015
 _FAMILIAR, _CORROBORATED = 0.2, 0.1
 _SURE_ODDS = 1.0
 _ROUTINGS_FOR_A_NETWORK = 5_000
+# A handful of mistakes cannot show what a doubtful call looks like, so the fit starts from the router's odds.
+_TRUST_IN_THE_ROUTER = 30.0
 _ROUTE_SPREAD = 0.3  # how far routes' log odds are expected to differ
 
 
@@ -93,7 +95,10 @@ def _halves(trials: list[Trial], thinned: list[Trial]) -> Array:
 
 def _fit_confidence(values: Array, right: Array, half: Array, weight: float) -> Network:
     """Logistic regression; or, given plenty of routings, a hidden layer if that does better across halves."""
-    fits = [partial(fit_logistic, weight=weight), partial(fit_network, hidden=(24,), epochs=12, decay=0.05)]
+    fits = [
+        partial(fit_logistic, weight=weight, firmness=_TRUST_IN_THE_ROUTER, guess=features.ODDS),
+        partial(fit_network, hidden=(24,), epochs=12, decay=0.05),
+    ]
     if weight * len(right) < _ROUTINGS_FOR_A_NETWORK or not half.any():
         return fits[0](values, right)
 

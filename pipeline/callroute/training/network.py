@@ -1,7 +1,8 @@
 """Fits the networks that give probabilities."""
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.neural_network import MLPClassifier
 
 from callroute.scoring.kernel import Array
@@ -22,13 +23,28 @@ def fit_scaler(values: Array) -> Scaler:
     return Scaler(centres, gains, np.array(sorted(patterns.values()), np.int64))
 
 
-def fit_logistic(values: Array, right: Array, weight: float = 1.0) -> Network:
-    """Each case counts for `weight`. A made-up one of each kind keeps a perfect sample from certainty."""
+def fit_logistic(
+    values: Array, right: Array, weight: float = 1.0, firmness: float = 1.0, guess: int | None = None
+) -> Network:
+    """Each case counts for `weight`. A made-up one of each kind keeps a perfect sample from certainty.
+
+    The slopes are drawn with `firmness` towards none, or towards taking the feature `guess` for the log odds.
+    """
     scaler = fit_scaler(values)
-    inputs = np.pad(scaler.apply(values).astype(float), ((0, 2), (0, 0)))
-    weights = np.r_[np.full(len(right), weight), 1, 1]
-    fitted = LogisticRegression(solver="newton-cholesky").fit(inputs, np.r_[right, True, False], weights)
-    return Network(scaler, [_layer(fitted.coef_.T, fitted.intercept_)])
+    inputs = np.pad(scaler.apply(values).astype(float), ((0, 2), (0, 1)))
+    inputs[:, -1] = 1
+    signs, weights = np.where(np.r_[right, True, False], -1, 1), np.r_[np.full(len(right), weight), 1, 1]
+    prior, pull = np.zeros(inputs.shape[1]), np.r_[np.full(inputs.shape[1] - 1, firmness), 0]
+    if guess is not None and scaler.gains[guess]:
+        prior[guess] = 1 / scaler.gains[guess]
+
+    def loss_and_slope(fitted: Array) -> tuple[float, Array]:
+        against, drawn = signs * (inputs @ fitted), pull * (fitted - prior)
+        loss = weights @ np.logaddexp(0, against) + drawn @ (fitted - prior) / 2
+        return loss, (weights * signs * expit(against)) @ inputs + drawn
+
+    fitted = minimize(loss_and_slope, prior, jac=True, method="L-BFGS-B").x
+    return Network(scaler, [fitted[:, None].astype(np.float32)])
 
 
 def fit_network(values: Array, right: Array, hidden: tuple[int, ...], epochs: int, decay: float) -> Network:
