@@ -50,8 +50,10 @@ def test_a_failed_write_leaves_the_old_model_and_no_litter(model_path, tmp_path,
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"the old one"]
 
 
-@pytest.mark.parametrize("method", ["paper", "fast"])
+@pytest.mark.parametrize("method", ["paper", "fast", "best"])
 def test_a_model_of_format_version_1_still_opens_and_decides_as_it_did(method):
+    if method == "best":  # its encoder is a tiny one, trained from nothing
+        pytest.importorskip("onnxruntime")
     model = callroute.load_model(FIXTURES / f"{method}-v1.model")
     cases = msgspec.json.decode(
         (FIXTURES / f"{method}-v1.json").read_bytes(), type=list[tuple[Utterance, Decision]]
