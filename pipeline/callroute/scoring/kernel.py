@@ -7,6 +7,7 @@ Numba's cache notices a change only in a kernel's own file: after editing what i
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
@@ -23,7 +24,7 @@ _OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}, 
 
 def kernel(function: Function) -> Function:
     """Compiled for calls from Python, and from other kernels."""
-    return numba.njit(cache=True, nogil=True, _nrt=True, **_OPTIONS)(function)
+    return _compiled(function)
 
 
 def step(function: Function) -> Function:
@@ -38,4 +39,12 @@ def leaf(function: Function) -> Function:
 
 def glue(function: Function) -> Function:
     """A kernel that only joins others. It is copied into a calling kernel, which is quicker to compile."""
-    return numba.njit(cache=True, nogil=True, inline="always", _nrt=True, **_OPTIONS)(function)
+    return _compiled(function, inline="always")
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(nogil=True, _nrt=True, **_OPTIONS, **options)(function)
+    # A user with no folder to write in compiles at each start.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
