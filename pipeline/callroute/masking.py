@@ -3,12 +3,11 @@
 Written digits are found in any script, and spoken ones in English.
 """
 
-import re
 from itertools import groupby
 
 from msgspec.structs import replace
 
-from callroute.messages import Hypothesis, Utterance
+from callroute.messages import CONTEXT_SHAPE, Hypothesis, Utterance
 from callroute.text import MASK, is_plain, normalise
 
 SHORTEST_SECRET = 3
@@ -35,7 +34,6 @@ _SOUNDS_OF_DIGITS = _SINGLE_DIGITS.union(_ZEROS, _SOUND_ALIKES)
 # The other words after which a run may go on.
 BRIDGES = _PAUSES | _SOUND_ALIKES | {"and"}
 NUMBER_WORDS = frozenset(_DIGITS.keys() | _REPEATS.keys())
-_OUR_CONTEXT = re.compile(r"[1-9]-[A-Za-z0-9_-]*")
 
 
 def mask_words(words: list[str]) -> list[str]:
@@ -87,7 +85,7 @@ def _mask_context(context: object) -> object:
     """A sender may put the last words heard there. Whatever is not ours reads as a damaged context."""
     if context is None or context == "":
         return context
-    ours = _OUR_CONTEXT.match(context.strip()) if isinstance(context, str) else None
+    ours = CONTEXT_SHAPE.match(context.strip()) if isinstance(context, str) else None
     return ours[0] if ours else MASK
 
 

@@ -3,6 +3,7 @@
 Times are seconds from the start of the utterance. A missing value is unknown, never 0 or 1.
 """
 
+import re
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
@@ -20,6 +21,8 @@ Reason = Literal["no_input", "out_of_scope", "ambiguous", "low_confidence", "inv
 Reporter = Literal["caller", "agent", "analyst"]  # least trusted first
 
 NO_PAYLOAD = Raw()
+# A context that we wrote: the count of attempts, and the rest in URL-safe Base64.
+CONTEXT_SHAPE = re.compile(r"([1-9])-([A-Za-z0-9_-]{0,400})")
 
 
 class Word(Struct, omit_defaults=True, gc=False):

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from callroute import limits
@@ -22,3 +24,9 @@ def test_a_huge_list_is_cut_alike_on_either_path(text, count, scored):
     wording = wording_of(hypotheses)
     assert wording == careful_wording(hypotheses)
     assert len(wording.hypotheses) == scored
+
+
+def test_numbers_and_the_words_that_join_them_read_alike_on_either_path():
+    for words in product(["one", "oh", "twenty", "hundred", "double", "and", "um", "to", "card"], repeat=4):
+        hypotheses = [Hypothesis(" ".join(words))]
+        assert wording_of(hypotheses) == careful_wording(hypotheses)

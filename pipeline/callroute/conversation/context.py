@@ -5,7 +5,6 @@ starts from the model's id, which makes another model's context a damaged one. I
 """
 
 import binascii
-import re
 import struct
 import zlib
 from collections.abc import Sequence
@@ -13,12 +12,13 @@ from functools import cache
 
 from msgspec import Struct
 
+from callroute.messages import CONTEXT_SHAPE
+
 MOST_ATTEMPTS = 9
 
 _LAYOUT_VERSION = b"1"
 _COUNTS = 4
 _CHECKSUM = 4
-_SHAPE = re.compile(r"([1-9])-([A-Za-z0-9_-]{0,400})")
 _TO_URL, _FROM_URL = bytes.maketrans(b"+/", b"-_"), bytes.maketrans(b"-_", b"+/")
 _PREFIXES = [f"{attempt}-" for attempt in range(MOST_ATTEMPTS + 1)]
 
@@ -66,7 +66,7 @@ class Contexts:
 
     def read(self, value: object) -> Context:
         """Takes any JSON. A damaged context keeps at most its count, which can only end a call sooner."""
-        shape = _SHAPE.match(value.strip()) if isinstance(value, str) else None
+        shape = CONTEXT_SHAPE.match(value.strip()) if isinstance(value, str) else None
         if not shape:
             return Context(1, lost=True)
         attempt = int(shape[1])

@@ -92,7 +92,7 @@ def _number_table() -> Array:
 
 @kernel
 def _needs_nothing(text: bytes, lines: int, numbers: Array) -> bool:
-    """Whether every line has words, plain and within the limits, and none could start a run of digits.
+    """Whether every line has words, plain and within the limits, and no two numbers could make a run.
 
     Most lists are like that, and this is some fifty times quicker than `careful_wording`.
     """
@@ -107,9 +107,10 @@ def _needs_nothing(text: bytes, lines: int, numbers: Array) -> bool:
             return False
         if end > start:
             row = row_of(numbers, text_key(text, start, end))
-            if after_number and row >= 0:
+            is_number = 0 <= row < _NUMBERS
+            if after_number and is_number:
                 return False
-            words, after_number = words + 1, 0 <= row < _NUMBERS
+            words, after_number = words + 1, is_number or (after_number and row >= 0)
         if byte == _LINE_END:
             total += words
             if not 0 < words <= limits.WORDS or total > SCORED_WORDS:
