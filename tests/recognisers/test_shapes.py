@@ -273,6 +273,12 @@ def test_segments_make_one_turn(format, payload):
     assert texts(format, payload) == [WHOLE]
 
 
+@pytest.mark.parametrize(("format", "events"), [row for row in SEGMENTED if isinstance(row[1], list)])
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_a_turns_events_need_no_array(format, events, between):
+    assert texts(format, between.join(json.dumps(each, indent=2) for each in events)) == [WHOLE]
+
+
 @pytest.mark.parametrize(("format", "channel", "payload"), TWO_CHANNELS)
 def test_the_channel_is_chosen_and_never_guessed(format, channel, payload):
     assert texts(format, payload, channel) == ["agent"]

@@ -10,7 +10,7 @@ import pytest
 from callroute import codec, limits
 from callroute.errors import CallrouteError
 from callroute.recognisers import Reader
-from callroute.storage import recording
+from callroute.storage import lines, recording
 from callroute.storage.inputs import BadLine, FileReader, read_utterances
 from tests import builders
 from tests.recognisers.writers import WRITERS, format_of, write
@@ -40,11 +40,13 @@ def summary(items):
         LINES,
         LINES.rstrip(),
         BOM_UTF8 + LINES.replace(b"\n", b"\r\n \r\n"),
+        LINES.replace(b"\n", b"\r"),
+        LINES.replace(b"\n", b""),
         gzip.compress(LINES),
         gzip.compress(LINES[:99]) + gzip.compress(LINES[99:]),
         "\n".join(json.dumps(json.loads(line), indent=2) for line in LINES.splitlines()).encode(),
     ],
-    ids=["plain", "unended", "windows", "gzip", "two gzip members", "pretty"],
+    ids=["plain", "unended", "windows", "returns", "joined", "gzip", "two gzip members", "pretty"],
 )
 @pytest.mark.parametrize("name", ["calls.jsonl", "calls.txt"])
 def test_messages_are_read_however_they_were_saved(read, saved, name):
@@ -171,9 +173,32 @@ def test_kaldi_and_ctm_name_their_own_utterances(read):
     ]
 
 
-def test_a_lone_carriage_return_ends_a_line_of_words(read):
-    assert summary(read(b"a-1 hi\ra-2 high\r", "kaldi")) == [("a", "hi")]
-    assert summary(read(b"a 1 0 1 hi 0.5\ra 1 1 1 you 0.5\r", "ctm")) == [("a", "hi you")]
+@pytest.mark.parametrize("writer", ["kaldi", "ctm", "nlsml", "vosk"])
+@pytest.mark.parametrize("end", [b"\r", b"\r\n"])
+@pytest.mark.parametrize("block_bytes", [1, 1 << 20])
+def test_every_line_end_reads_alike(read, monkeypatch, writer, end, block_bytes):
+    clean = b"".join(write(writer, each) + b"\n" for each in TRAFFIC)
+    expected = read(clean, writer)
+    assert [each.nbest[0].text for each in expected] == [each.nbest[0].text for each in TRAFFIC]
+    monkeypatch.setattr(lines, "_BLOCK_BYTES", block_bytes)
+    assert read(clean.replace(b"\n", end), writer) == expected
+
+
+@pytest.mark.parametrize(
+    ("indent", "places"), [(None, ["1", "1#2", "1#3"]), (2, ["1", "3", "5"])], ids=["compact", "pretty"]
+)
+@pytest.mark.parametrize("between", ["", " "])
+@pytest.mark.parametrize("events", [False, True])
+def test_values_with_no_newline_between_them_are_each_a_turn(read, indent, places, between, events):
+    texts = ["hi", 'a "}{" b \\', "bye"]
+    joined = between.join(json.dumps({"text": text}, indent=indent) for text in texts)
+    expected = [(f"calls:{place}", text) for place, text in zip(places, texts, strict=True)]
+    assert summary(read(joined.encode(), "vosk", events=events)) == expected
+
+
+def test_damage_among_joined_values_passes_for_no_turn(read):
+    assert summary(read(b'{"text": "hi"}{"text": "ha', "vosk")) == [("calls:1", "hi"), 1]
+    assert summary(read(b'[{"text": "no"} {"text": "commas"} {"text": "here"}]', "vosk")) == [1]
 
 
 def test_a_log_read_line_by_line_earns_one_hint(read):

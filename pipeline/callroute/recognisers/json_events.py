@@ -1,8 +1,9 @@
-"""What the JSON formats share: a payload is one event, or an array of a turn's events."""
+"""What the JSON formats share: a payload is one event, or a turn's events, in an array or in a row."""
 
 import functools
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -13,6 +14,10 @@ from callroute.recognisers.segments import Segment
 
 Event = TypeVar("Event")
 
+STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
+
+_STRING_OR_BRACKET = re.compile(STRING.pattern + rb"|([\[{])|([\]}])")
+_JOINT = re.compile(rb"[\]}]\s*+[\[{]")
 _KEY = re.compile(rb'"(\w{1,40}+)"(?=\s*+:)')
 
 
@@ -31,12 +36,35 @@ class JsonEvents(Generic[Event]):
         self._silences = (b"[]", b"{}", b"[{}]") if may_be_empty else (b"[]",)
 
     def __call__(self, data: bytes) -> list[Segment]:
-        decoded = codec.decode_leniently(data, self._decoder)
+        decoded = self._decode(data)
         events = decoded if isinstance(decoded, list) else [decoded]
         segments = [segment for event in events if event is not None for segment in self._convert(event)]
         if not segments and b"".join(data.split()) not in self._silences:
             raise InvalidMessage("it has none of this format's fields")
         return segments
+
+    def _decode(self, data: bytes) -> Event | list[Event | None]:
+        try:
+            return codec.decode_leniently(data, self._decoder)
+        except InvalidMessage:
+            if len(values := split_values(data)) == 1:
+                raise
+        return codec.decode_leniently(b"[%s]" % b",".join(values), self._decoder)
+
+
+def split_values(data: bytes, depth: int = 0) -> list[bytes]:
+    """`data` cut wherever one whole object or array runs into the next. It starts `depth` brackets deep."""
+    if not _JOINT.search(data):
+        return [data]
+    cuts = [0]
+    for token in _STRING_OR_BRACKET.finditer(data):
+        if token[1]:
+            depth += 1
+        elif token[2]:
+            depth -= 1
+            if depth == 0 and _JOINT.match(data, token.start()):
+                cuts.append(token.end())
+    return [data[start:end] for start, end in pairwise([*cuts, len(data)])]
 
 
 def failure(code: Any = None) -> InvalidMessage:

@@ -9,11 +9,11 @@ import msgspec
 from callroute import limits
 from callroute.messages import Utterance
 from callroute.recognisers import ctm, kaldi
-from callroute.storage.lines import BadLine, Block
+from callroute.recognisers.json_events import STRING, split_values
+from callroute.storage.lines import BadLine, Block, id_at
 
 # So few that their fields stay in the processor's cache, and an untidy line slows few others.
 _CTM_LINES = 2_048
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 _BRACKET = re.compile(rb"[\[\]{}]")
 _RESULT_START = re.compile(rb"\s*+(?:<\?xml|<(?:\w++:)?result\b|Completion-Cause)")
 _RESULT_END = re.compile(rb"</(?:\w++:)?result\s*+>|<(?:\w++:)?result\b[^<>]*/>|^\s*+Completion-Cause")
@@ -21,11 +21,14 @@ _any_json = msgspec.json.Decoder(msgspec.Raw)
 
 
 class Document(NamedTuple):
-    """`name` is the utterance's, in the formats that have one."""
+    """`name` is the utterance's, if the format gives one or another document starts on the same line."""
 
     line: int
     data: bytes
     name: bytes | None = None
+
+    def id_in(self, file: str) -> str:
+        return self.name.decode(errors="replace") if self.name else id_at(file, self.line)
 
 
 def documents(blocks: Iterable[Block], format: str | None, file: str) -> Iterator[list[Document | BadLine]]:
@@ -121,26 +124,32 @@ class _Grouper:
 
 
 class _JsonValues(_Grouper):
-    """JSON Lines and pretty-printed JSON alike. A line that was cut short does not swallow the next."""
+    """JSON values, however they lie on lines. A line that was cut short does not swallow the next."""
 
     _depth = 0
     _previous = (0, b"")
 
-    def add(self, number: int, line: bytes) -> None:
+    def add(self, number: int, line: bytes, nth: int = 1) -> None:
         if self._size and line[0] in b"{[" and not self._previous[1].rstrip().endswith((b",", b"[", b":")):
             self._close_unfinished()
         if not self._size:
+            self._name = None if nth == 1 else id_at(self._file, number, nth).encode()
             if is_whole_json(line):
-                self._done.append(Document(number, line))
+                self._done.append(Document(number, line, self._name))
                 return
             self._depth = 0
+        later = None
+        if _BRACKET.search(line):
+            line, *later = split_values(line, self._depth)
+            bare = STRING.sub(b"", line)
+            self._depth += bare.count(b"{") + bare.count(b"[") - bare.count(b"}") - bare.count(b"]")
         self._hold(number, line)
         self._previous = number, line
-        if _BRACKET.search(line):
-            bare = _STRING.sub(b"", line)
-            self._depth += bare.count(b"{") + bare.count(b"[") - bare.count(b"}") - bare.count(b"]")
         if self._depth <= 0:
             super().close()
+        if later:
+            for nth, value in enumerate(later, 2 if self._first == number else 1):
+                self.add(number, value, nth)
 
     def close(self) -> None:
         self._close_unfinished()

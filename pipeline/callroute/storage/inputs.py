@@ -26,7 +26,6 @@ from callroute.storage.lines import (
     Batch,
     Block,
     Notify,
-    id_at,
     line_blocks,
     name_of,
     opened,
@@ -139,7 +138,7 @@ class FileReader:
 
     def _message(self, document: Document, file: str, score_typed: bool) -> Utterance | BadLine:
         """The careful way, for whatever is not plainly a message with hypotheses."""
-        line, place = document.line, id_at(file, document.line)
+        line, place = document.line, document.id_in(file)
         try:
             utterance = self.reader.read(document.data, place)
             fields = codec.decode_leniently(document.data, _fields).keys()

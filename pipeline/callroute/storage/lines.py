@@ -44,9 +44,9 @@ def name_of(path: Path) -> str:
     return "stdin" if str(path) == "-" else str(path).encode(errors="replace").decode()
 
 
-def id_at(file: str, line: int | str) -> str:
-    """The id of an utterance that has none of its own."""
-    return f"{file}:{line}"[-limits.NAME_CHARACTERS :]
+def id_at(file: str, line: int | str, nth: int = 1) -> str:
+    """The id of an utterance that has none of its own, and is the `nth` to start on its line."""
+    return (f"{file}:{line}" if nth == 1 else f"{file}:{line}#{nth}")[-limits.NAME_CHARACTERS :]
 
 
 def suffix_of(path: Path) -> str:
@@ -76,7 +76,7 @@ def line_blocks(path: Path) -> Iterator[Block]:
     number, rest, skipping = 1, b"", False
     with opened(path) as file:
         try:
-            for chunk in _chunks(file, gather=path.is_file()):
+            for chunk in _with_line_feeds(_chunks(file, gather=path.is_file())):
                 if skipping:
                     _, newline, chunk = chunk.partition(b"\n")
                     skipping = not newline
@@ -112,6 +112,16 @@ def _chunks(file: io.BufferedIOBase, gather: bool) -> Iterator[bytes]:
         yield b"".join(pieces)
         raise
     yield b"".join(pieces)
+
+
+def _with_line_feeds(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Every line end as LF. A CRLF may be split between two chunks."""
+    after_return = False
+    for chunk in chunks:
+        if after_return:
+            chunk = chunk.removeprefix(b"\n")
+        after_return = chunk.endswith(b"\r")
+        yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
 
 
 def _peekable(file: io.BufferedReader) -> io.BufferedReader:

@@ -43,7 +43,7 @@ def cut_at_pauses(blocks: Documents, reader: Reader, file: str, pause: float) ->
             if line not in starts:
                 starts.clear()
             starts[line] += 1
-            id = id_at(file, line if starts[line] == 1 else f"{line}#{starts[line]}")
+            id = id_at(file, line, starts[line])
             try:
                 yield reader.turn(segments, id)
             except InvalidMessage as error:
@@ -100,9 +100,8 @@ def _by_utterance(path: Path) -> dict[bytes, bytes]:
 
 
 def _turn(document: Document, reader: Reader, file: str) -> Utterance | BadLine:
-    id = document.name.decode(errors="replace") if document.name else id_at(file, document.line)
     try:
-        return reader.read(document.data, id)
+        return reader.read(document.data, document.id_in(file))
     except InvalidMessage as error:
         return BadLine(file, document.line, str(error), error.id, error.call_id)
 
