@@ -56,3 +56,8 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(importlib.import_module(f"callroute.{module}"), name)
     raise AttributeError(f"module 'callroute' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    """So that `help` and an interpreter's completion find the names that have not loaded yet."""
+    return sorted({*globals(), *__all__})

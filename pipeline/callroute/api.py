@@ -2,22 +2,26 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
+import msgspec
+import numpy as np
+
 from callroute import codec
-from callroute.errors import CallrouteError
+from callroute.errors import CallrouteError, InvalidMessage
 from callroute.evaluation import report
 from callroute.evaluation.report import Report
 from callroute.evaluation.review import without_picked_labels
 from callroute.messages import Decision, Utterance
-from callroute.recognisers import Reader
+from callroute.recognisers.reader import FOREIGN_FIELDS
 from callroute.router import Router
 from callroute.scoring.model import Model
 from callroute.scoring.thresholds import Rates
 from callroute.settings import DEFAULT_ENCODER, DEFAULT_MISROUTE_RATE, Method
-from callroute.storage.inputs import BadLine, as_scored, read_utterances
+from callroute.storage.examples import TYPED
+from callroute.storage.inputs import OURS, BadLine, as_scored, read_utterances
 from callroute.training.progress import Progress, silent
 
 Utterances = Iterable[Utterance | Mapping[str, Any]]
@@ -53,22 +57,71 @@ def train(
 
 def route(utterances: Utterances, model: Model | Router) -> list[Decision]:
     """A decision for each utterance, in order. To route many small batches, make a `Router` once."""
-    return _router(model).decide(list(map(as_scored, _records(utterances))))
+    return _router(model).decide(list(_records(utterances, scored=True)))
 
 
 def evaluate(utterances: Utterances, model: Model | Router) -> Report:
     """Measure a model on labelled utterances that it was not trained on."""
-    fair = without_picked_labels(map(as_scored, _records(utterances)), warnings.warn)
-    return report.evaluate(_router(model), fair)
+    return measure(_router(model), _records(utterances, scored=True), warnings.warn)
+
+
+def measure(router: Router, utterances: Iterable[Utterance], notify: Callable[[str], None]) -> Report:
+    """`evaluate`, for utterances that are ready to score. `notify` hears of what would mislead."""
+    return report.evaluate(router, _noting_silence(without_picked_labels(utterances, notify), notify))
+
+
+def _noting_silence(utterances: Iterable[Utterance], notify: Callable[[str], None]) -> Iterator[Utterance]:
+    """A message that has words only in `reference` may be a call that was not heard, or a typed example."""
+    count = unheard = 0
+    for utterance in utterances:
+        count += 1
+        unheard += bool(not utterance.nbest and utterance.reference)
+        yield utterance
+    if 2 * unheard > count:
+        notify(
+            f'{unheard:,} of {count:,} utterances have a "reference" and no "nbest", and count as calls in '
+            f'which nothing was heard. To score their text, give each "source": "{TYPED}".'
+        )
 
 
 def _router(model: Model | Router) -> Router:
+    if not isinstance(model, Model | Router):
+        raise CallrouteError(f"expected a Model, not a {type(model).__name__}: `load_model(path)` reads one")
     return model if isinstance(model, Router) else Router(model)
 
 
-def _records(utterances: Utterances) -> list[Utterance]:
-    reader = Reader()
-    return [
-        reader.resolve(item) if isinstance(item, Utterance) else reader.read(codec.encode(item), str(number))
-        for number, item in enumerate(utterances)
-    ]
+def _records(utterances: Utterances, *, scored: bool = False) -> Iterator[Utterance]:
+    """With `scored`, a typed example has its text as its only hypothesis."""
+    if isinstance(utterances, str | os.PathLike | Mapping | Utterance):
+        raise CallrouteError(
+            f"expected a list of utterances, not one {type(utterances).__name__}: `read(path)` reads a file's"
+        )
+    for index, item in enumerate(utterances):
+        try:
+            record = OURS.resolve(item) if isinstance(item, Utterance) else _parsed(item, str(index), scored)
+        except InvalidMessage as error:
+            raise InvalidMessage(f"utterances[{index}]: {error}", error.id, error.call_id) from None
+        yield as_scored(record) if scored else record
+
+
+def _parsed(fields: Mapping[str, Any], fallback_id: str, scored: bool) -> Utterance:
+    if not isinstance(fields, Mapping):
+        raise InvalidMessage(f"expected an Utterance or a dictionary, not a {type(fields).__name__}")
+    if fields.keys() & FOREIGN_FIELDS and not fields.keys() & {"nbest", "payload", "reference"}:
+        raise InvalidMessage("the words are not in `nbest` or `reference`")
+    if scored and "reference" in fields and not fields.keys() & {"id", "nbest", "payload"}:
+        fields = {**fields, "source": TYPED}  # a recogniser's message would have an id
+    try:
+        data = msgspec.json.encode(fields, enc_hook=_plain)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InvalidMessage(codec.describe(error)) from None
+    return OURS.read(data, fallback_id)
+
+
+def _plain(value: object) -> object:
+    """Recognisers' scores often come as numpy's."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"JSON has no form for a {type(value).__name__}")

@@ -25,9 +25,8 @@ def command(
     files: FileReader,
 ) -> None:
     """Measure a model on labelled traffic that it was not trained on."""
+    from callroute.api import measure
     from callroute.cli.tables import print_report
-    from callroute.evaluation.report import evaluate
-    from callroute.evaluation.review import without_picked_labels
     from callroute.storage.routers import load_router
 
     if html:
@@ -35,7 +34,7 @@ def command(
     router, bad_lines = load_router(router_settings), BadLines()
     warn(router.policy.thresholds.warnings)
     calls = bad_lines.skipped(files.read(paths, score_typed=True))
-    report = evaluate(router, without_picked_labels(calls, files.notify))
+    report = measure(router, calls, files.notify)
     if html:
         from callroute.web.report import render
 
