@@ -4,7 +4,9 @@ Commands import the numeric stack and Kafka inside their functions, so that `--h
 """
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -13,17 +15,22 @@ from callroute.cli import commands
 from callroute.errors import CallrouteError
 
 
+def _modules() -> dict[str, str]:
+    """The module of each subcommand, by the subcommand's name."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    return {name.rstrip("_").replace("_", "-"): f"{commands.__name__}.{name}" for name in names}
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(
-            module.name.rstrip("_").replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)
-        )
+        return sorted(_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module in pkgutil.iter_modules(commands.__path__):
-            if module.name.rstrip("_").replace("_", "-") == cmd_name:
-                return importlib.import_module(f"{commands.__name__}.{module.name}").command
-        return None
+        if not (module := _modules().get(cmd_name)):
+            return None
+        command = importlib.import_module(module).command
+        command.short_help = command.help.partition("\n\n")[0]  # or click cuts it off at the line's end
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -45,3 +52,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="callroute")
 def main() -> None:
     """Route calls from a speech recogniser's N-best lists. New here? Run `callroute demo`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the locale cannot write

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -11,9 +12,27 @@ from callroute.settings import RouterSettings, Words
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-FILE = click.Path(dir_okay=False, path_type=Path)
-INPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-RATE = click.FloatRange(0, 1, min_open=True, max_open=True)
+
+class _File(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # as from a shell variable that is not set; `Path` would make it "."
+            self.fail("the file's name is empty", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+class _Rate(click.ParamType):
+    name = "rate"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        with suppress(ValueError):
+            if 0 < float(value) < 1:
+                return float(value)
+        raise click.BadParameter(f"{value!r} is not a share between 0 and 1, such as 0.05 for 5%", ctx, param)
+
+
+FILE = _File(dir_okay=False, path_type=Path)
+INPUT_FILE = _File(dir_okay=False, allow_dash=True, path_type=Path)
+RATE = _Rate()
 
 
 def setting(flag: str, *names: str, **attributes: Any) -> Callable[[Command], Command]:

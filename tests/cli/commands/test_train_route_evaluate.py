@@ -81,6 +81,23 @@ def test_evaluate_gives_tables_json_and_a_page(calls, model_path, tmp_path):
     assert report["model"] in (tmp_path / "report.html").read_text()
 
 
+def test_evaluate_says_when_most_messages_hold_nothing_heard(calls, model_path):
+    line = '{"id": "t1", "reference": "i lost my card", "route": "lost_card"}'
+    assert '"source": "typed"' in run("evaluate", "-", "--model", model_path, input=line).stderr
+    assert "typed" not in run("evaluate", "-", calls, "--model", model_path, input=line).stderr
+
+
+def test_a_name_that_the_locale_cannot_write_is_escaped(model_path):
+    line = json.dumps({"id": "u1", "nbest": [{"text": "i lost my card"}], "route": "挂失"})
+    words = ["evaluate", "-", "--model", str(model_path)]
+    assert r"\u6302\u5931" in CliRunner("latin-1").invoke(main, words, line, catch_exceptions=False).stdout
+
+
+def test_help_cuts_no_summary_short():
+    commands = run("--help").stdout.partition("Commands:")[2]
+    assert "..." not in commands and "that it was not trained on." in " ".join(commands.split())
+
+
 def test_under_a_policy_the_right_queue_is_right(calls, model_path, tmp_path):
     routes = ["balance", "cancel_transfer", "close_account", "lost_card"]
     policy = tmp_path / "policy.yaml"
@@ -100,7 +117,10 @@ def test_under_a_policy_the_right_queue_is_right(calls, model_path, tmp_path):
         ("route {calls} --model {model} --route-rate frod=0.01", "'frod', which is not a route"),
         ("train {calls} --out {calls}", "would be overwritten"),
         ("train {calls} --out nowhere/m.model", "cannot write nowhere/m.model"),
-        ("train {calls} --out m.model --misroute-rate 5", "--misroute-rate"),
+        ("train {calls} --out m.model --misroute-rate 5", "such as 0.05 for 5%"),
+        ("route {calls} --model {model} --miss-rate lost_card=1%", "such as 0.05 for 5%"),
+        ("train {calls} --out=", "name is empty"),
+        ("evaluate {calls} --model {model} --html=", "name is empty"),
     ],
 )
 def test_a_mistake_gets_one_clear_message(calls, model_path, words, cause):
