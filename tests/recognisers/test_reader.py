@@ -46,8 +46,19 @@ def test_a_bare_payload_takes_the_given_id_or_a_new_one():
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_converted_message_is_still_read_where_payloads_are_expected(format):
-    for converted in (SPOKEN, builders.utterance(source="google")):
+    silent = [
+        builders.utterance(**fields)
+        for fields in ({}, {"source": "google"}, {"source": "ctc", "call_id": "c", "expires_at": 5.0})
+    ]
+    for converted in (SPOKEN, builders.utterance("send me 1 2 now"), *silent):
         assert Reader(format).read(codec.encode(converted), "other") == converted
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_our_own_faulty_message_is_refused_under_its_own_id(format):
+    with pytest.raises(InvalidMessage, match="nbest") as refusal:
+        Reader(format).read(message(nbest="hello"), "other")
+    assert (refusal.value.id, refusal.value.call_id) == ("u1", "c1")
 
 
 @pytest.mark.parametrize(

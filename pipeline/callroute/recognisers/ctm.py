@@ -24,6 +24,9 @@ def utterance_of(line: bytes) -> bytes:
 
 
 def segments(data: bytes) -> list[Segment]:
+    # Our own message would otherwise pass for a line, if its third and fourth words were numbers.
+    if data.startswith(b'{"'):
+        raise InvalidMessage("it is JSON, not lines of text")
     rows = [
         row for line in codec.as_text(data).splitlines() if (row := line.split()) and row[0][:2] != COMMENT
     ]

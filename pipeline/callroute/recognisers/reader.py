@@ -5,9 +5,10 @@ import importlib
 import re
 import uuid
 from codecs import BOM_UTF8
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
+import msgspec
 from msgspec.structs import replace
 
 from callroute import codec, limits
@@ -22,8 +23,10 @@ FORMATS = (
 LINED_FORMATS = ("kaldi", "ctm")
 # Unknown fields are ignored, so a message with its words in one of these would pass for a silent caller.
 FOREIGN_FIELDS = frozenset(("text", "transcript", "results", "alternatives"))
+OWN_FIELDS = frozenset(Utterance.__struct_fields__)
 
 _XML_DECLARATION = re.compile(r"\A\s*+<\?xml[^>]*>")
+_fields = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,10 @@ class Reader:
         try:
             return self.turn(self.segments(data), id)
         except InvalidMessage as error:
-            # `replay` publishes our own messages, whatever it read, and the gateway may get both.
-            if ours := _if_ours(data, id):
-                return self.resolve(ours)
-            raise InvalidMessage(str(error), id) from None
+            if not _is_ours(fields_of(data)):
+                raise InvalidMessage(str(error), id) from None
+        # `replay` and the client publish our own messages, whatever they read, and the gateway may get both.
+        return self.resolve(codec.decode_utterance(data, id))
 
     def resolve(self, utterance: Utterance) -> Utterance:
         """The utterance with its `format` and `payload`, if it has them, turned into `nbest`."""
@@ -85,6 +88,15 @@ class Reader:
         return codec.decode_utterance(codec.encode(joined))
 
 
+def fields_of(data: bytes) -> Set[str]:
+    """The names in a JSON object. Anything else has none."""
+    try:
+        codec.check_size(data)
+        return codec.decode_leniently(data, _fields).keys()
+    except InvalidMessage:
+        return frozenset()
+
+
 @functools.cache
 def _parser(format: str) -> Callable[[bytes], list[Segment]]:
     return importlib.import_module(f"callroute.recognisers.{format}").segments
@@ -107,9 +119,6 @@ def _unquoted(payload: bytes) -> bytes:
     return _XML_DECLARATION.sub("", codec.decode(payload, str)).encode()
 
 
-def _if_ours(data: bytes, id: str) -> Utterance | None:
-    try:
-        utterance = codec.decode_utterance(data, id)
-    except InvalidMessage:
-        return None
-    return utterance if utterance.nbest or utterance.payload or utterance.source in FORMATS else None
+def _is_ours(fields: Set[str]) -> bool:
+    """A silent caller's message has no `nbest`, and a recogniser's may have an `id`."""
+    return bool(fields & {"nbest", "payload"}) or ("id" in fields and fields <= OWN_FIELDS)

@@ -7,16 +7,14 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Hypothesis, Utterance
 from callroute.recognisers import Reader
 from callroute.recognisers.event_log import PAUSE
-from callroute.recognisers.reader import FOREIGN_FIELDS
+from callroute.recognisers.reader import FOREIGN_FIELDS, fields_of
 from callroute.storage import payloads, recording
 from callroute.storage.documents import Document, ctm_documents, documents, is_whole_json
 from callroute.storage.examples import TYPED, Columns, read_table
@@ -42,7 +40,6 @@ OURS = Reader()
 
 _BATCH = 256
 _HINT = "for a recogniser's own output, add --from FORMAT"
-_fields = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 
 def _say_nothing(notice: str) -> None:
@@ -141,9 +138,9 @@ class FileReader:
         line, place = document.line, document.id_in(file)
         try:
             utterance = self.reader.read(document.data, place)
-            fields = codec.decode_leniently(document.data, _fields).keys()
         except InvalidMessage as error:
             return BadLine(file, line, str(error), None if error.id == place else error.id, error.call_id)
+        fields = fields_of(document.data)
         id = utterance.id if "id" in fields else None
         if fields & FOREIGN_FIELDS and not fields & {"nbest", "payload", "reference"}:
             return BadLine(file, line, f"the words are not in `nbest` or `reference`; {_HINT}", id)

@@ -2,17 +2,15 @@
 
 import dataclasses
 import secrets
-from codecs import BOM_UTF8
 from typing import Any
 
-import msgspec
 from aiohttp import hdrs, web
 
 from callroute import codec, limits
 from callroute.errors import InvalidMessage
 from callroute.messages import Outcome, Utterance
 from callroute.recognisers import FORMATS, Reader
-from callroute.recognisers.reader import FOREIGN_FIELDS
+from callroute.recognisers.reader import FOREIGN_FIELDS, OWN_FIELDS, fields_of
 from callroute.stream.headers import ID as ID_HEADER
 from callroute.web.gateway.forms import Form, is_form
 
@@ -84,11 +82,8 @@ def _what_was_said(form: Form, reader: Reader) -> dict[str, Any]:
 
 def _check_is_ours(body: bytes, utterance: Utterance) -> None:
     """Unknown fields are ignored, so a body of another shape would pass for a caller who said nothing."""
-    try:
-        fields = msgspec.json.decode(body.removeprefix(BOM_UTF8), type=dict[str, msgspec.Raw]).keys()
-    except (ValueError, RecursionError):
-        return
-    foreign = fields & FOREIGN_FIELDS or ("id" not in fields and fields - set(Utterance.__struct_fields__))
+    fields = fields_of(body)
+    foreign = fields & FOREIGN_FIELDS or ("id" not in fields and fields - OWN_FIELDS)
     if foreign and not fields & {"nbest", "format"}:
         cause = "the body has no `nbest`; for a recogniser's own output, add ?format=NAME"
         raise InvalidMessage(cause, utterance.id, utterance.call_id)
