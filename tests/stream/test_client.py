@@ -39,10 +39,11 @@ def test_an_utterance_goes_out_keyed_masked_and_with_an_expiry(cluster):
 
 
 @pytest.mark.parametrize(("words", "text"), [("masked", "it ends #"), ("plain", "it ends 4242")])
-def test_a_recognisers_payload_is_read_first_so_that_it_is_masked_too(cluster, words, text):
+@pytest.mark.parametrize("payload", [{"text": "it ends 4242"}, b'{"text": "it ends 4242"}'])
+def test_a_recognisers_payload_is_read_first_so_that_it_is_masked_too(cluster, words, text, payload):
     create_topics(cluster, 1)
     with Client(cluster, words=words, decisions=False) as client:
-        turn = {"id": "u1", "format": "vosk", "payload": {"text": "it ends 4242"}, "expires_at": 5}
+        turn = {"id": "u1", "format": "vosk", "payload": payload, "expires_at": 5}
         client.publish(turn, timeout=PATIENCE)
     [record] = read_topic(cluster, cluster.topics.nbest)
     assert codec.decode_utterance(record.value) == utterance(text, source="vosk", expires_at=5)
@@ -106,6 +107,8 @@ def test_mistakes_and_silence_raise_and_leave_the_client_usable(cluster):
         for bad in ({"nbest": []}, {"id": "u1", "nbest": "hello"}, {"id": "u1", "meta": {"a": object()}}):
             with pytest.raises(InvalidMessage):
                 client.route(bad)
+        with pytest.raises(InvalidMessage, match="not in `nbest`"):
+            client.route({"id": "u1", "text": "i lost my card"})
         with pytest.raises(TimedOut, match=r"no decision came for 'u1' within 0\.2 s"):
             client.route(utterance("hello"), timeout=0.2)
         client.publish(utterance("hello", id="u2"), timeout=PATIENCE)

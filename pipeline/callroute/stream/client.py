@@ -20,6 +20,7 @@ from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Decision, Utterance
 from callroute.recognisers import Reader
+from callroute.recognisers.reader import FOREIGN_FIELDS
 from callroute.settings import Words
 from callroute.stream import connections, spans
 from callroute.stream.cluster import Cluster
@@ -116,6 +117,8 @@ class AsyncClient:
 
     def _checked(self, utterance: Turn, timeout: float) -> Utterance:
         """A copy that has met a worker's checks, with any payload read into `nbest` so that it is masked."""
+        if isinstance(utterance, Mapping) and not self._reader.format:
+            utterance = _as_message(utterance)
         try:
             data = msgspec.json.encode(utterance, enc_hook=_plain_value)
         except (TypeError, ValueError, RecursionError) as error:
@@ -252,6 +255,14 @@ async def _follow_added_partitions(consumer: AIOKafkaConsumer, topic: str) -> No
         starts = {TopicPartition(topic, number): 0 for number in range(count)}
         starts |= {partition: await consumer.position(partition) for partition in consumer.assignment()}
         spans.start_at(consumer, starts)
+
+
+def _as_message(turn: Mapping[str, Any]) -> Mapping[str, Any]:
+    if turn.keys() & FOREIGN_FIELDS and not turn.keys() & {"nbest", "payload"}:
+        raise InvalidMessage("the words are not in `nbest`; a recogniser's own output goes in `payload`")
+    # A recogniser's response is often still bytes, which JSON would carry as base64.
+    payload = turn.get("payload")
+    return {**turn, "payload": codec.as_text(payload)} if isinstance(payload, bytes) else turn
 
 
 def _plain_value(value: Any) -> Any:
