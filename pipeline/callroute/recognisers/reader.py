@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from callroute import codec, limits
 from callroute.errors import InvalidMessage
 from callroute.messages import NO_PAYLOAD, Utterance
-from callroute.recognisers.segments import Segment, join
+from callroute.recognisers.segments import Segment, join, unheard_speech
 
 # Each is a module here, with a function `segments`.
 FORMATS = (
@@ -34,10 +34,12 @@ class Reader:
     """`format` says that messages are bare payloads. `channel` is the caller's, as the payload names it.
 
     Whatever cannot be read raises `InvalidMessage`, with the id under which to refuse it.
+    `on_unheard` is told of each turn that has speech on other channels alone.
     """
 
     format: str | None = None
     channel: str | None = None
+    on_unheard: Callable[[str], None] | None = None
 
     def read(self, data: bytes, fallback_id: str | None = None) -> Utterance:
         """One turn, named `fallback_id` if it has no id. A bare payload with neither gets a new one."""
@@ -61,7 +63,7 @@ class Reader:
         try:
             if utterance.format is None or not utterance.payload:
                 raise InvalidMessage("`format` and `payload` go together")
-            reader = Reader(utterance.format.lower(), self.channel)
+            reader = Reader(utterance.format.lower(), self.channel, self.on_unheard)
             turn = reader.turn(reader.segments(_unquoted(bytes(utterance.payload))), utterance.id)
         except InvalidMessage as error:
             raise InvalidMessage(str(error), utterance.id, utterance.call_id) from None
@@ -83,8 +85,10 @@ class Reader:
 
     def turn(self, segments: Sequence[Segment], id: str) -> Utterance:
         """The utterance that these segments make."""
-        # Through the codec, so that the limits and the rule on NaN are those of any other message.
         joined = Utterance(id, join(segments, self.channel), source=self.format)
+        if not joined.nbest and self.on_unheard and (hint := unheard_speech(segments, self.channel)):
+            self.on_unheard(hint)
+        # Through the codec, so that the limits and the rule on NaN are those of any other message.
         return codec.decode_utterance(codec.encode(joined))
 
 

@@ -117,6 +117,13 @@ def join(segments: Sequence[Segment], channel: str | None = None) -> list[Hypoth
     ]
 
 
+def unheard_speech(segments: Sequence[Segment], channel: str | None) -> str | None:
+    """For a turn without words: where there were some, since `channel` may have been chosen wrongly."""
+    if other := next((each for each in segments if each.spoken and not each.is_on(channel)), None):
+        return f"has speech on channel {other.channel!r:.10}, and none on --channel {channel!s:.10}."
+    return None
+
+
 def check_one_channel(channels: set[int | str | None]) -> None:
     """Guessing would route the agent's words as often as the caller's."""
     if len(channels - {None}) > 1:

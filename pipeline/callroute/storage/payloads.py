@@ -10,7 +10,7 @@ from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Utterance
 from callroute.recognisers import Reader, kaldi
 from callroute.recognisers.event_log import Turn, TurnCutter
-from callroute.recognisers.segments import Kind
+from callroute.recognisers.segments import Kind, unheard_speech
 from callroute.storage.documents import Document
 from callroute.storage.lines import BadLine, Batch, Notify, id_at, line_blocks
 
@@ -116,6 +116,4 @@ def _why_silent(turn: Utterance | BadLine, document: Document, reader: Reader) -
         return None
     if {segment.kind for segment in segments} == {Kind.PARTIAL}:
         return "holds only a partial result. For a log of events, add --events."
-    if other := next((each for each in segments if each.spoken and not each.is_on(reader.channel)), None):
-        return f"has speech on channel {other.channel!r:.10}, and none on --channel {reader.channel}."
-    return None
+    return unheard_speech(segments, reader.channel)

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from structlog.testing import capture_logs
 
 from callroute import codec
 from callroute.recognisers import Reader
@@ -51,6 +52,18 @@ def test_a_gateway_for_one_format_still_takes_forms_and_our_own_message(model_pa
         assert flat(http.post(data={"text": "close my account"}))["route"] == "close_account"
         ours = http.post(data=codec.encode(utterance("close my account")), params={"format": "callroute"})
         assert ours.json()["route"] == "close_account"
+
+
+def test_a_wrong_channel_is_logged_once_and_an_empty_one_is_none(model_path):
+    spoken = {"results": [{**GOOGLE["results"][0], "channelTag": 1}]}
+    with running_gateway(model_path, reader=Reader("google", "1")) as http, capture_logs() as logs:
+        assert http.post(json=spoken, params={"channel": "", "format": ""}).json()["route"] == "lost_card"
+        assert http.post(json={}).json()["reason"] == "no_input"
+        assert not logs
+        for sent in ({"data": {"payload": json.dumps(spoken)}}, {"json": spoken}):
+            assert http.post(**sent, params={"channel": 0, "answer": "json"}).json()["reason"] == "no_input"
+            [warning] = logs
+        assert "speech on channel 1, and none on --channel 0" in warning["cause"]
 
 
 def test_an_id_comes_from_the_body_the_query_or_a_header_or_is_new(gateway):
@@ -107,7 +120,8 @@ def test_the_context_reaches_the_router(gateway, monkeypatch, sent):
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(
     st.lists(
-        st.sampled_from(["&action=accept", "\r\nroute=x", "%26", ",", "+", "é", '"']) | st.text(max_size=5)
+        st.sampled_from(["&action=accept", "\r\nroute=x", "%26", ",", "+", "é", '"', "${X}", "$[1]"])
+        | st.text(max_size=5)
     )
 )
 def test_no_words_can_forge_a_key_of_a_flat_answer(gateway, pieces):
@@ -119,6 +133,7 @@ def test_no_words_can_forge_a_key_of_a_flat_answer(gateway, pieces):
         true[key] for key in ("action", "id", "call_id")
     ]
     assert not set(answer.text) & set('\r\n +,"')
+    assert not set(flat(answer)["words"]) & set('\r\n"${}&=')
 
 
 def test_words_that_a_dialplan_forgot_to_escape_cannot_replace_its_fields(gateway):

@@ -5,7 +5,7 @@ import gc
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
 import structlog
@@ -30,6 +30,8 @@ from callroute.web.gateway.publishing import Publisher
 
 log = structlog.get_logger(__name__)
 
+WARNING_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class GatewaySettings:
@@ -49,6 +51,8 @@ class Gateway:
         self._settings = settings
         self.metrics = Metrics()
         self._refusals = self.metrics.counter("gateway_refusals", "Requests that were refused.", "status")
+        self._reader = replace(settings.reader, on_unheard=self._warn_of_channel)
+        self._next_warning = 0.0
         self._live = LiveRouter(settings.router, self.metrics)
         self._batcher = Batcher(self._live)
         self._bodies = Bodies()
@@ -100,7 +104,7 @@ class Gateway:
         try:
             body = await self._bodies.read(request)
             started = time.perf_counter()
-            utterance = reading.read_utterance(request, body, self._settings.reader)
+            utterance = reading.read_utterance(request, body, self._reader)
         except InvalidMessage as error:
             decision = self._live.current.refuse(reading.unreadable(request, error), "invalid")
             self._record(request, None, decision, started)
@@ -125,6 +129,12 @@ class Gateway:
                 self._refuse(error), {"error": str(error)}, answers.wants_flat(request, body)
             )
         return answers.notice(HTTPStatus.ACCEPTED, {"id": outcome.id}, answers.wants_flat(request, body))
+
+    def _warn_of_channel(self, hint: str) -> None:
+        """Not a refusal, since a caller may be silent while the agent speaks."""
+        if time.monotonic() >= self._next_warning:
+            self._next_warning = time.monotonic() + WARNING_SECONDS
+            log.warning("check the channel", cause=f"a turn answered as no_input {hint}")
 
     def _refuse(self, error: InvalidMessage) -> HTTPStatus:
         status = status_of(error)

@@ -24,10 +24,10 @@ def form_of(request: web.Request, body: bytes) -> Form | None:
 def read_utterance(request: web.Request, body: bytes, reader: Reader) -> Utterance:
     """Our message, a bare payload or a form. The query supplies what the body does not say."""
     query = request.query
-    if "format" in query:
-        reader = _in_format(reader, query["format"])
-    if "channel" in query:
-        reader = dataclasses.replace(reader, channel=query["channel"])
+    if format := query.get("format"):
+        reader = _in_format(reader, format)
+    if channel := query.get("channel"):
+        reader = dataclasses.replace(reader, channel=channel)
     id = given_id(request) or new_id()
     form = form_of(request, body)
     utterance = _from_form(form, reader, id) if form else reader.read(body, id)
