@@ -38,7 +38,7 @@ def test_a_headerless_file_is_read_by_its_suffix(tmp_path, name, encoding, rate)
     assert_is_tone(read_audio(tmp_path / name))
 
 
-@pytest.mark.parametrize("name", ["a", "a.WAV", "a.flac", "é ü.wav"])
+@pytest.mark.parametrize("name", ["a", "a.WAV", "a.flac", "a.ulaw", "é ü.wav"])
 def test_a_header_counts_for_more_than_a_name(tmp_path, name):
     soundfile.write(tmp_path / name, tone(8_000), 8_000, format="WAV")
     assert_is_tone(read_audio(tmp_path / name))

@@ -63,6 +63,10 @@ def resample(samples: NDArray[np.floating], rate: int, to: int = RATE) -> Sample
 def _layout(path: Path) -> dict[str, Any]:
     if path.suffix.lower() not in _HEADERLESS:
         return {}
+    # Read as headerless, a WAV file of another encoding would be noise that decodes as words.
+    with path.open("rb") as file:
+        if file.read(4) == b"RIFF":
+            return {}
     encoding, rate = _HEADERLESS[path.suffix.lower()]
     return {"format": "RAW", "subtype": encoding, "samplerate": rate, "channels": 1, "endian": "LITTLE"}
 
