@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import callroute
-from callroute import Frames, Hypothesis, Rates, Router, Utterance, Word, codec, limits
+from callroute import CallrouteError, Frames, Hypothesis, Rates, Router, Utterance, Word, codec, limits
 from callroute.messages import Decision
 from tests.builders import traffic, utterance
 
@@ -166,3 +166,8 @@ def test_odd_numbers_still_give_probabilities(request, model):
         assert codec.decode(codec.encode(decision), Decision) == decision
 
     check()
+
+
+def test_a_mistyped_choice_of_words_is_refused_and_not_taken_for_plain(router):
+    with pytest.raises(CallrouteError, match="one of masked, plain, none, not 'mask'"):
+        Router(router.model, words="mask")

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec.structs import replace
 
 from callroute.cards import ModelCard
 from callroute.conversation.dialogue import Dialogue
 from callroute.conversation.policy_file import PolicyFile
+from callroute.errors import CallrouteError
 from callroute.messages import Decision, Features, Hypothesis, Reason, ScoredWord, Utterance
 from callroute.scoring.model import Model
 from callroute.scoring.policy import Routing
@@ -34,6 +36,8 @@ class Router:
         words: Words = "masked",
         policy_file: PolicyFile | None = None,
     ) -> None:
+        if words not in get_args(Words):
+            raise CallrouteError(f"`words` must be one of {', '.join(get_args(Words))}, not {words!r}")
         self.model = model
         self.rates = rates or (policy_file.rates_over(model.rates) if policy_file else model.rates)
         self.words = words

@@ -41,6 +41,13 @@ def test_the_rate_is_kept_on_new_traffic_without_much_waste(rate):
     assert 0.6 * rate < np.mean(kept) < rate
 
 
+@pytest.mark.parametrize(("rate", "lowest"), [(0.02, 0.88), (0.05, 0.7)])
+def test_easy_training_calls_do_not_pay_for_coin_tosses(rate, lowest):
+    easy = held_out(3000)
+    easy.truth = easy.routes[:, 0]
+    assert thresholds_for(easy, Rates(rate)).accept == dict.fromkeys(NAMES, lowest)
+
+
 def test_a_route_can_have_a_stricter_rate():
     traffic = held_out(20_000, seed=99)
     sent = accepted(Rates(0.1, routes={"fraud": 0.02}), held_out(5000), traffic)

@@ -102,6 +102,18 @@ def test_the_user_hears_of_spellings_and_contradictions():
     assert '"a" (fraud and lost card)' in notes
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "told"),
+    [
+        ("我的卡丢了", "我想查一下余额", True),
+        ("บัตรของฉันหายไปแล้ว", "ขอดูยอดเงินในบัญชี", True),
+        ("我 的 卡 丢了", "查 余额", False),
+    ],
+)
+def test_the_user_hears_of_a_script_without_spaces(one, other, told):
+    assert ("no spaces between" in notes_on([typed(one, "card"), typed(other, "balance")])) == told
+
+
 def test_an_answer_to_a_question_is_no_example_of_a_route():
     corpus = corpus_of([typed("a", "x"), typed("b", "y"), utterance("yes", route="x", context="abc")], [])
     assert corpus.tops == ["a", "b"]

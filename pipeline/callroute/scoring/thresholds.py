@@ -14,6 +14,9 @@ from callroute.settings import DEFAULT_MISROUTE_RATE
 # There is a second margin besides: these routings come from models that saw a fifth less than the real one.
 LUCK = 0.2
 LOWEST_THRESHOLD = 0.5
+# No call is accepted at more than so many times the rate. Easy training calls would otherwise pay for near
+# coin tosses, and the promise would break as soon as traffic got harder.
+RISKIEST_CALL = 6
 # A real recogniser misleads more than made-up errors do, so on those only this share of a rate is spent.
 SIMULATED_SHARE = 0.4
 OUT_OF_SCOPE = -1
@@ -68,13 +71,13 @@ def thresholds_for(held_out: HeldOut, rates: Rates) -> Thresholds:
     right = chosen == held_out.truth
     proven = ~np.isin(chosen, [names.index(route) for route in held_out.unproven])
     warnings, share = [], SIMULATED_SHARE if held_out.simulated else 1.0
-    general = _threshold(confidences[proven], right[proven], share * rates.misroute)
+    general = _threshold(confidences[proven], right[proven], rates.misroute, share)
     if general == math.inf:
         warnings.append(_unsupported("Calls", rates.misroute, share, right[proven]))
     accept = dict.fromkeys(names, general)
     for route, rate in rates.routes.items():
         own = chosen == names.index(route)
-        threshold = _threshold(confidences[own], right[own], share * rate)
+        threshold = _threshold(confidences[own], right[own], rate, share)
         if threshold == math.inf:
             warnings.append(_unsupported(f"Calls to {route}", rate, share, right[own]))
         accept[route] = max(general, threshold)
@@ -114,9 +117,10 @@ def _kept(errors: Array, count: Array | int, rate: float) -> Array:
     return bdtr(errors, count, rate) <= LUCK
 
 
-def _threshold(confidences: Array, right: Array, rate: float) -> float:
+def _threshold(confidences: Array, right: Array, rate: float, share: float) -> float:
     levels, seen, wrong = sweep(confidences, right)
-    return float(levels[_kept(wrong, seen, rate) & (levels >= LOWEST_THRESHOLD)].min(initial=math.inf))
+    safe = levels[_kept(wrong, seen, share * rate) & (levels >= LOWEST_THRESHOLD)]
+    return max(float(safe.min(initial=math.inf)), round(1 - RISKIEST_CALL * rate, 6))
 
 
 def _guard(

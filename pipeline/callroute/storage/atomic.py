@@ -13,6 +13,7 @@ from callroute.errors import CallrouteError
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` when the block ends without an error."""
+    _check_ordinary(path)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         file = draft.open("xb")
@@ -30,7 +31,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def check_writable(path: Path, sources: Iterable[Path] = ()) -> None:
     """Refuse, before any long work, an output that cannot be written or that would replace an input."""
+    _check_ordinary(path)
     if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise CallrouteError(f"cannot write {path}: {path.parent} is not a folder that can be written to")
     if path.exists() and any(source.exists() and source.samefile(path) for source in sources):
         raise CallrouteError(f"{path} is one of the inputs, and would be overwritten: choose another name")
+
+
+def _check_ordinary(path: Path) -> None:
+    """A device or a pipe would itself be replaced, not written to."""
+    if path.exists() and not path.is_file():
+        raise CallrouteError(f"cannot write {path}: it is not an ordinary file")

@@ -1,6 +1,7 @@
 """Model files: a line that names the format and its version, a SHA-256 sum, and the model as MessagePack."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from callroute.errors import ModelError
@@ -19,6 +20,15 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
     body = serial.pack(model)
     with replacing(Path(path)) as file:
         file.writelines([_MAGIC, b"%d\n" % VERSION, serial.digest(body), body])
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to write a model over something else, as `--out *.csv` would."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        if not _MAGIC.startswith(file.read(len(_MAGIC))):
+            raise ModelError(
+                f"{path} is not a callroute model, and would be overwritten: choose another name"
+            )
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import regex
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -20,6 +21,8 @@ from callroute.text import route_key
 UNLABELLED = -2
 FEW_EXAMPLES = 10
 MOST_ROUTES = 2_000
+# Longer than words run in Chinese, Japanese, Thai and the like.
+_UNSPACED = regex.compile(r"[\p{Line_Break=ID}\p{Line_Break=CJ}]{5}|\p{Line_Break=SA}{12}")
 _NAMED = 8  # how many cases a note lists
 
 
@@ -102,7 +105,7 @@ def corpus_of(examples: Iterable[Utterance], notes: list[str]) -> Corpus:
         np.array([numbers.get(u.route, UNLABELLED) for u in utterances]),
         typed[batch.heard],
     )
-    notes += _thin_routes(corpus) + _contradictions(corpus)
+    notes += _thin_routes(corpus) + _contradictions(corpus) + _unspaced(corpus)
     return corpus
 
 
@@ -135,6 +138,15 @@ def _thin_routes(corpus: Corpus) -> list[str]:
         if count < FEW_EXAMPLES
     ]
     return [f"Too few examples, under {FEW_EXAMPLES}, for: {listed(thin)}."] if thin else []
+
+
+def _unspaced(corpus: Corpus) -> list[str]:
+    if 2 * sum(bool(_UNSPACED.search(top)) for top in corpus.tops) <= len(corpus):
+        return []
+    return [
+        "Most examples have no spaces between their words, so each sentence is learned as one word. "
+        "Put spaces between words or characters, in training and in use alike."
+    ]
 
 
 def _contradictions(corpus: Corpus) -> list[str]:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -71,6 +72,18 @@ def test_train_writes_no_model_from_a_file_with_bad_lines(calls, spoilt, tmp_pat
     result = run("train", calls, spoilt, "--out", tmp_path / "m.model")
     assert result.exit_code == 1 and "2 lines could not be read" in result.stderr
     assert not (tmp_path / "m.model").exists()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [(os.mkfifo, "not an ordinary file"), (lambda path: path.write_text("a,b"), "overwritten")],
+)
+def test_train_replaces_nothing_but_a_model(calls, tmp_path, make, cause):
+    make(out := tmp_path / "out")
+    before = out.stat()
+    result = run("train", calls, "--out", out)
+    assert result.exit_code == 1 and cause in result.stderr
+    assert out.stat().st_ino == before.st_ino
 
 
 def test_evaluate_gives_tables_json_and_a_page(calls, model_path, tmp_path):

@@ -34,23 +34,26 @@ def command(
     paths: tuple[Path, ...], out: Path, method: Method, encoder: str, rates: dict, files: FileReader
 ) -> None:
     """Fit a model on labelled calls or typed examples."""
+    from callroute import Router, save_model, train
+    from callroute.storage.models import check_replaceable
+
     check_writable(out, sources=paths)
+    check_replaceable(out)
     started, bad_lines = time.monotonic(), BadLines()
     # Most of a recording has no label, and need not be held in memory.
     calls = bad_lines.skipped(files.read(paths))
     examples = [call for call in calls if call.route is not UNSET or call.reference is not None]
     bad_lines.fail_if_any("no model was written")
 
-    from callroute import Router, save_model, train
-
     rates["misroute_rate"] = rates["misroute_rate"] or DEFAULT_MISROUTE_RATE
     with progress_bars() as progress:
         model = train(examples, method=method, encoder=encoder, progress=progress, **rates)
     save_model(model, out)
     warn([*model.notes, *Router(model).policy.thresholds.warnings])
+    requests = sum(not example.context for example in examples)
     trial = "of them, garbled on purpose," if model.held_out.simulated else "of the calls"
     click.echo(
-        f"Wrote {out}: model {model.id}, {len(model.routes)} routes, from {len(examples):,} examples "
+        f"Wrote {out}: model {model.id}, {len(model.routes)} routes, from {requests:,} examples "
         f"in {time.monotonic() - started:.0f} s. "
         f"Out of fold, it routed {model.held_out.error:.1%} {trial} wrongly.",
         err=True,
