@@ -147,6 +147,8 @@ class FileReader:
         # A labelled example needs no id of its own, since nobody waits for its decision.
         if id is None and utterance.route is UNSET and utterance.reference is None:
             return BadLine(file, line, f"the message has no `id`; {_HINT}", None, utterance.call_id)
+        if score_typed and not fields & {"id", "nbest", "payload"}:
+            utterance.source = TYPED
         return as_scored(utterance) if score_typed else utterance
 
 

@@ -100,6 +100,11 @@ def test_evaluate_says_when_most_messages_hold_nothing_heard(calls, model_path):
     assert "typed" not in run("evaluate", "-", calls, "--model", model_path, input=line).stderr
 
 
+def test_a_typed_example_without_an_id_is_scored(model_path):
+    line = '{"reference": "i lost my card", "route": "lost_card"}'
+    assert json.loads(run("route", "-", "--model", model_path, input=line).stdout)["route"] == "lost_card"
+
+
 def test_a_name_that_the_locale_cannot_write_is_escaped(model_path):
     line = json.dumps({"id": "u1", "nbest": [{"text": "i lost my card"}], "route": "挂失"})
     words = ["evaluate", "-", "--model", str(model_path)]

@@ -158,8 +158,10 @@ def test_processes_share_the_partitions_and_stand_or_fall_together(cluster, mode
 
 def test_bare_payloads_on_a_cluster_with_no_frames_topic(cluster, model_path, router):
     payload = b'{"results": [{"alternatives": [{"transcript": "I lost my card", "confidence": 0.9}]}]}'
-    with Worker(cluster, model_path, "--from", "google", "--no-frames-topic"):
+    with Worker(cluster, model_path, "--from", "google", "--channel", 1, "--no-frames-topic") as worker:
         topic = cluster.topics.nbest
+        publish(cluster, topic, payload.replace(b'{"alt', b'{"channelTag": 2, "alt'))
+        assert "speech on channel 2" in worker.wait_for("check the channel")[0]["cause"]
         publish(cluster, topic, payload, headers=[(headers.ID, b"named")])
         publish(cluster, topic, payload[:20], headers=[(headers.ID, b"cut-short")])
         places = publish(cluster, topic, payload)

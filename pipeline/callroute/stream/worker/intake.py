@@ -14,6 +14,7 @@ from callroute import codec, limits
 from callroute.errors import InvalidMessage
 from callroute.messages import DeadLetter, Id, Name, Reason, Utterance
 from callroute.recognisers import Reader
+from callroute.serving.channels import warning_of_channel
 from callroute.stream import headers
 from callroute.stream.worker.join import Join, Limits, Released
 from callroute.stream.worker.overrides import Fetch
@@ -81,6 +82,7 @@ class Intake:
         self._settings = settings
         self._topics = topics = settings.cluster.topics
         self._count = count
+        self._reader = warning_of_channel(settings.reader)
         self.idle = not assigned
         bounds = Limits(settings.frames_deadline, settings.held_bytes // (2 * len(assigned) or 1))
         numbers = assigned if topics.frames else ()
@@ -132,7 +134,7 @@ class Intake:
         if record.headers and headers.find(record.headers, headers.DECIDED) is not None:
             return
         try:
-            utterance = read_utterance(record, self._settings.reader)
+            utterance = read_utterance(record, self._reader)
         except InvalidMessage as error:
             batch.dead_letters.append(dead_letter(record, str(error)))
             if error.id:

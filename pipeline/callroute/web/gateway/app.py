@@ -5,7 +5,7 @@ import gc
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from http import HTTPStatus
 
 import structlog
@@ -16,6 +16,7 @@ from callroute.errors import InvalidMessage
 from callroute.messages import Decision, Utterance
 from callroute.recognisers import Reader
 from callroute.serving import probes
+from callroute.serving.channels import warning_of_channel
 from callroute.serving.metrics import Metrics
 from callroute.serving.reloading import LiveRouter
 from callroute.settings import RouterSettings
@@ -29,8 +30,6 @@ from callroute.web.gateway.bodies import Bodies, Refusal, status_of
 from callroute.web.gateway.publishing import Publisher
 
 log = structlog.get_logger(__name__)
-
-WARNING_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,7 @@ class Gateway:
         self._settings = settings
         self.metrics = Metrics()
         self._refusals = self.metrics.counter("gateway_refusals", "Requests that were refused.", "status")
-        self._reader = replace(settings.reader, on_unheard=self._warn_of_channel)
-        self._next_warning = 0.0
+        self._reader = warning_of_channel(settings.reader)
         self._live = LiveRouter(settings.router, self.metrics)
         self._batcher = Batcher(self._live)
         self._bodies = Bodies()
@@ -129,12 +127,6 @@ class Gateway:
                 self._refuse(error), {"error": str(error)}, answers.wants_flat(request, body)
             )
         return answers.notice(HTTPStatus.ACCEPTED, {"id": outcome.id}, answers.wants_flat(request, body))
-
-    def _warn_of_channel(self, hint: str) -> None:
-        """Not a refusal, since a caller may be silent while the agent speaks."""
-        if time.monotonic() >= self._next_warning:
-            self._next_warning = time.monotonic() + WARNING_SECONDS
-            log.warning("check the channel", cause=f"a turn answered as no_input {hint}")
 
     def _refuse(self, error: InvalidMessage) -> HTTPStatus:
         status = status_of(error)
