@@ -65,6 +65,8 @@ def messages(vocabulary):
         "A huge `meta`": {"id": "dear", "meta": {"list": [[0]] * 750_000}},
         "A payload of many segments": payload | {"payload": {"results": [result] * 12_000}},
         "A payload of many events": payload | {"payload": [{"results": [{}]}] * 24_000},
+        "A payload of events in a row": payload | {"payload": "{}{" + "]" * 199_000},
+        "A payload of too many in a row": payload | {"payload": "{}{" + "]" * 3_000_000},
         "A payload of many lines": payload | {"format": "ctm", "payload": "f A 0 1 a\n" * lines},
         "A payload of too many lines": payload | {"format": "ctm", "payload": "f A 0 1 a\n" * 15 * lines},
         "A payload of many tags": payload

@@ -16,6 +16,7 @@ Event = TypeVar("Event")
 
 STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
+_ROW_BYTES = 200_000  # events in a row are parted in Python, a string or a bracket at a time
 _STRING_OR_BRACKET = re.compile(STRING.pattern + rb"|([\[{])|([\]}])")
 _JOINT = re.compile(rb"[\]}]\s*+[\[{]")
 _KEY = re.compile(rb'"(\w{1,40}+)"(?=\s*+:)')
@@ -47,7 +48,7 @@ class JsonEvents(Generic[Event]):
         try:
             return codec.decode_leniently(data, self._decoder)
         except InvalidMessage:
-            if len(values := split_values(data)) == 1:
+            if len(data) > _ROW_BYTES or len(values := split_values(data)) == 1:
                 raise
         return codec.decode_leniently(b"[%s]" % b",".join(values), self._decoder)
 
