@@ -15,13 +15,13 @@ from callroute.evaluation import report
 from callroute.evaluation.report import Report
 from callroute.evaluation.review import without_picked_labels
 from callroute.messages import Decision, Utterance
-from callroute.recognisers.reader import FOREIGN_FIELDS
+from callroute.recognisers.reader import has_stray_words
 from callroute.router import Router
 from callroute.scoring.model import Model
 from callroute.scoring.thresholds import Rates
 from callroute.settings import DEFAULT_ENCODER, DEFAULT_MISROUTE_RATE, Method
 from callroute.storage.examples import TYPED
-from callroute.storage.inputs import OURS, BadLine, as_scored, read_utterances
+from callroute.storage.inputs import OURS, BadLine, as_scored, is_typed, read_utterances
 from callroute.training.progress import Progress, silent
 
 Utterances = Iterable[Utterance | Mapping[str, Any]]
@@ -107,10 +107,10 @@ def _records(utterances: Utterances, *, scored: bool = False) -> Iterator[Uttera
 def _parsed(fields: Mapping[str, Any], fallback_id: str, scored: bool) -> Utterance:
     if not isinstance(fields, Mapping):
         raise InvalidMessage(f"expected an Utterance or a dictionary, not a {type(fields).__name__}")
-    if fields.keys() & FOREIGN_FIELDS and not fields.keys() & {"nbest", "payload", "reference"}:
+    if has_stray_words(fields.keys()):
         raise InvalidMessage("the words are not in `nbest` or `reference`")
-    if scored and "reference" in fields and not fields.keys() & {"id", "nbest", "payload"}:
-        fields = {**fields, "source": TYPED}  # a recogniser's message would have an id
+    if scored and is_typed(fields.keys()):
+        fields = {**fields, "source": TYPED}
     try:
         data = msgspec.json.encode(fields, enc_hook=_plain)
     except (ValueError, TypeError, RecursionError) as error:

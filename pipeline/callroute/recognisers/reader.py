@@ -101,6 +101,11 @@ def fields_of(data: bytes) -> Set[str]:
         return frozenset()
 
 
+def has_stray_words(fields: Set[str]) -> bool:
+    """Whether a message with these fields has words, but none where ours are read."""
+    return not FOREIGN_FIELDS.isdisjoint(fields) and fields.isdisjoint(("nbest", "payload", "reference"))
+
+
 @functools.cache
 def _parser(format: str) -> Callable[[bytes], list[Segment]]:
     return importlib.import_module(f"callroute.recognisers.{format}").segments

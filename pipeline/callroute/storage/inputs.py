@@ -2,7 +2,7 @@
 
 import functools
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,7 @@ from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Hypothesis, Utterance
 from callroute.recognisers import Reader
 from callroute.recognisers.event_log import PAUSE
-from callroute.recognisers.reader import FOREIGN_FIELDS, fields_of
+from callroute.recognisers.reader import fields_of, has_stray_words
 from callroute.storage import payloads, recording
 from callroute.storage.documents import Document, ctm_documents, documents, is_whole_json
 from callroute.storage.examples import TYPED, Columns, read_table
@@ -142,14 +142,19 @@ class FileReader:
             return BadLine(file, line, str(error), None if error.id == place else error.id, error.call_id)
         fields = fields_of(document.data)
         id = utterance.id if "id" in fields else None
-        if fields & FOREIGN_FIELDS and not fields & {"nbest", "payload", "reference"}:
+        if has_stray_words(fields):
             return BadLine(file, line, f"the words are not in `nbest` or `reference`; {_HINT}", id)
         # A labelled example needs no id of its own, since nobody waits for its decision.
         if id is None and utterance.route is UNSET and utterance.reference is None:
             return BadLine(file, line, f"the message has no `id`; {_HINT}", None, utterance.call_id)
-        if score_typed and not fields & {"id", "nbest", "payload"}:
+        if score_typed and is_typed(fields):
             utterance.source = TYPED
         return as_scored(utterance) if score_typed else utterance
+
+
+def is_typed(fields: Set[str]) -> bool:
+    """Whether a message with these fields is a typed example. A recogniser's would have an id."""
+    return "reference" in fields and fields.isdisjoint(("id", "nbest", "payload"))
 
 
 def as_scored(utterance: Utterance) -> Utterance:

@@ -20,7 +20,7 @@ from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Decision, Utterance
 from callroute.recognisers import Reader
-from callroute.recognisers.reader import FOREIGN_FIELDS
+from callroute.recognisers.reader import has_stray_words
 from callroute.settings import Words
 from callroute.stream import connections, spans
 from callroute.stream.cluster import Cluster
@@ -258,7 +258,7 @@ async def _follow_added_partitions(consumer: AIOKafkaConsumer, topic: str) -> No
 
 
 def _as_message(turn: Mapping[str, Any]) -> Mapping[str, Any]:
-    if turn.keys() & FOREIGN_FIELDS and not turn.keys() & {"nbest", "payload"}:
+    if has_stray_words(turn.keys()):
         raise InvalidMessage("the words are not in `nbest`; a recogniser's own output goes in `payload`")
     # A recogniser's response is often still bytes, which JSON would carry as base64.
     payload = turn.get("payload")
