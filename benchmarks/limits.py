@@ -75,7 +75,7 @@ def messages(vocabulary):
 
 
 def cost(router, message):
-    """The least milliseconds of a few tries, and the action."""
+    """The least milliseconds of a few tries."""
     data, times = json.dumps(message, ensure_ascii=False).encode(), []
     for _ in range(REPEATS):
         started = time.process_time()

@@ -6,9 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-import msgspec
-import numpy as np
-
 from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage
 from callroute.evaluation import report
@@ -111,17 +108,4 @@ def _parsed(fields: Mapping[str, Any], fallback_id: str, scored: bool) -> Uttera
         raise InvalidMessage("the words are not in `nbest` or `reference`")
     if scored and is_typed(fields.keys()):
         fields = {**fields, "source": TYPED}
-    try:
-        data = msgspec.json.encode(fields, enc_hook=_plain)
-    except (ValueError, TypeError, RecursionError) as error:
-        raise InvalidMessage(codec.describe(error)) from None
-    return OURS.read(data, fallback_id)
-
-
-def _plain(value: object) -> object:
-    """Recognisers' scores often come as numpy's."""
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if isinstance(value, Mapping):
-        return dict(value)
-    raise TypeError(f"JSON has no form for a {type(value).__name__}")
+    return OURS.read(codec.encode_given(fields), fallback_id)

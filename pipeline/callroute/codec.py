@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -33,6 +33,12 @@ _WRITTEN_META_BYTES = 16 * limits.META_BYTES
 
 encode = _encoder.encode
 encode_lines = _encoder.encode_lines
+
+
+def encode_given(message: object) -> bytes:
+    """JSON for what a program hands over, which may hold any mapping, and NumPy's arrays and numbers."""
+    with _refusing():
+        return msgspec.json.encode(message, enc_hook=_plain)
 
 
 def decode(data: bytes, kind: type[Message]) -> Message:
@@ -175,6 +181,14 @@ def _echoable(part: object) -> str | None:
     except _UNREADABLE:
         return None
     return name if name and name.isprintable() else None
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"JSON has no form for a {type(value).__name__}")
 
 
 def _deeper_than(value: object, depth: int) -> bool:

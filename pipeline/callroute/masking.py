@@ -7,7 +7,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from callroute.messages import CONTEXT_SHAPE, Hypothesis, Utterance
+from callroute.messages import Hypothesis, Utterance, our_context
 from callroute.text import MASK, is_plain, normalise
 
 SHORTEST_SECRET = 3
@@ -85,7 +85,7 @@ def _mask_context(context: object) -> object:
     """A sender may put the last words heard there. Whatever is not ours reads as a damaged context."""
     if context is None or context == "":
         return context
-    ours = CONTEXT_SHAPE.match(context.strip()) if isinstance(context, str) else None
+    ours = our_context(context)
     return ours[0] if ours else MASK
 
 

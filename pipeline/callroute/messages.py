@@ -7,6 +7,7 @@ import re
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
+from msgspec.structs import replace
 
 from callroute import limits
 
@@ -21,8 +22,12 @@ Reason = Literal["no_input", "out_of_scope", "ambiguous", "low_confidence", "inv
 Reporter = Literal["caller", "agent", "analyst"]  # least trusted first
 
 NO_PAYLOAD = Raw()
-# A context that we wrote: the count of attempts, and the rest in URL-safe Base64.
-CONTEXT_SHAPE = re.compile(r"([1-9])-([A-Za-z0-9_-]{0,400})")
+_CONTEXT_SHAPE = re.compile(r"([1-9])-([A-Za-z0-9_-]{0,400})")
+
+
+def our_context(value: object) -> re.Match[str] | None:
+    """The start of any JSON that is shaped like a context of ours: the count of attempts, and the rest."""
+    return _CONTEXT_SHAPE.match(value.strip()) if isinstance(value, str) else None
 
 
 class Word(Struct, omit_defaults=True, gc=False):
@@ -86,6 +91,10 @@ class Utterance(Struct, omit_defaults=True, gc=False):
     def key(self) -> str:
         """The Kafka key, which keeps a call's turns in order."""
         return self.call_id or self.id
+
+    def unlabelled_if_answer(self) -> "Utterance":
+        """An answer to our own question, such as "yes", is no example of the route that its call ended in."""
+        return replace(self, route=UNSET) if self.context else self
 
 
 class Alternative(Struct, gc=False):

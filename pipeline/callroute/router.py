@@ -80,11 +80,14 @@ class Router:
             step = self._dialogue.step(utterance, routing)
             said = routing.words if self.words == "masked" else self._shown(utterance, routing.words)
             words = list(map(ScoredWord, said, routing.word_confidences))
-        if routing and step.modelled and self.words != "none":
-            features, supporting, unknown = routing.features, routing.supporting, routing.unknown
+        supporting: list[str]
+        unknown: list[str]
+        if routing is None or not step.modelled:
+            features, supporting, unknown = _NOTHING_MEASURED, [], []
+        elif self.words == "none":
+            features, supporting, unknown = routing.features, [], []
         else:
-            features = routing.features if routing and step.modelled else _NOTHING_MEASURED
-            supporting, unknown = [], []
+            features, supporting, unknown = routing.features, routing.supporting, routing.unknown
         return Decision(
             utterance.id, utterance.call_id, step.route, step.confidence, step.action, step.reason,
             step.alternatives, words, features, self._model_id, supporting, unknown, utterance.source,

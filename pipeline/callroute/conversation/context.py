@@ -12,7 +12,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from callroute.messages import CONTEXT_SHAPE
+from callroute.messages import our_context
 
 MOST_ATTEMPTS = 9
 
@@ -66,7 +66,7 @@ class Contexts:
 
     def read(self, value: object) -> Context:
         """Takes any JSON. A damaged context keeps at most its count, which can only end a call sooner."""
-        shape = CONTEXT_SHAPE.match(value.strip()) if isinstance(value, str) else None
+        shape = our_context(value)
         if not shape:
             return Context(1, lost=True)
         attempt = int(shape[1])

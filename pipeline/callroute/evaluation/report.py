@@ -104,8 +104,7 @@ def evaluate(router: Router, utterances: Iterable[Utterance]) -> Report:
     answered = False
     confidences, right, count = [np.zeros(0)], [np.zeros(0, bool)], 0
     for batch in batches_of(utterances):
-        # A yes says nothing of a route, and only the model that asked can read it.
-        judged = judge(router, [replace(turn, route=UNSET) if turn.context else turn for turn in batch])
+        judged = judge(router, [turn.unlabelled_if_answer() for turn in batch])
         count += len(batch)
         answered |= any(turn.context and turn.route is not UNSET for turn in batch)
         for collected, found in zip((confidences, right), _judged_words(judged), strict=True):

@@ -10,6 +10,7 @@ from callroute import limits
 from callroute.messages import Utterance
 from callroute.recognisers import ctm, kaldi
 from callroute.recognisers.json_events import STRING, split_values
+from callroute.recognisers.reader import LINED_FORMATS
 from callroute.storage.lines import BadLine, Block, id_at
 
 # So few that their fields stay in the processor's cache, and an untidy line slows few others.
@@ -194,6 +195,6 @@ class _NamedLines(_Grouper):
 
 
 def _grouper(format: str | None, file: str) -> _Grouper:
-    if format in ("kaldi", "ctm"):
+    if format in LINED_FORMATS:
         return _NamedLines(file, kaldi.utterance_of if format == "kaldi" else ctm.utterance_of)
     return _XmlResults(file) if format == "nlsml" else _JsonValues(file)

@@ -14,7 +14,7 @@ from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Hypothesis, Utterance
 from callroute.recognisers import Reader
 from callroute.recognisers.event_log import PAUSE
-from callroute.recognisers.reader import fields_of, has_stray_words
+from callroute.recognisers.reader import LINED_FORMATS, fields_of, has_stray_words
 from callroute.storage import payloads, recording
 from callroute.storage.documents import Document, ctm_documents, documents, is_whole_json
 from callroute.storage.examples import TYPED, Columns, read_table
@@ -104,7 +104,7 @@ class FileReader:
         found: payloads.Documents = documents(line_blocks(path), self.reader.format, file)
         if self.kaldi_costs:
             found = self.kaldi_costs.added_to(found)
-        if self.events and self.reader.format not in ("kaldi", "ctm", "nlsml"):
+        if self.events and self.reader.format not in (*LINED_FORMATS, "nlsml"):
             return payloads.cut_at_pauses(found, self.reader, file, self.pause)
         return payloads.turn_by_turn(found, self.reader, file, self.notify)
 

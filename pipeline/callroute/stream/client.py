@@ -13,7 +13,6 @@ from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any, Self, TypeVar
 
-import msgspec
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, ConsumerRecord, TopicPartition
 
 from callroute import codec
@@ -119,11 +118,7 @@ class AsyncClient:
         """A copy that has met a worker's checks, with any payload read into `nbest` so that it is masked."""
         if isinstance(utterance, Mapping) and not self._reader.format:
             utterance = _as_message(utterance)
-        try:
-            data = msgspec.json.encode(utterance, enc_hook=_plain_value)
-        except (TypeError, ValueError, RecursionError) as error:
-            raise InvalidMessage(codec.describe(error)) from None
-        checked = self._reader.read(data)
+        checked = self._reader.read(codec.encode_given(utterance))
         if checked.expires_at is None:
             checked.expires_at = time.time() + timeout
         return checked
@@ -263,12 +258,3 @@ def _as_message(turn: Mapping[str, Any]) -> Mapping[str, Any]:
     # A recogniser's response is often still bytes, which JSON would carry as base64.
     payload = turn.get("payload")
     return {**turn, "payload": codec.as_text(payload)} if isinstance(payload, bytes) else turn
-
-
-def _plain_value(value: Any) -> Any:
-    """Decoders hand over NumPy's arrays and numbers."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise TypeError(f"a {type(value).__name__} cannot be written as JSON")

@@ -77,8 +77,7 @@ class Corpus:
 
 def corpus_of(examples: Iterable[Utterance], notes: list[str]) -> Corpus:
     """Lay out the examples, adding to `notes` what their owner should know."""
-    # An answer to our own question, such as "yes", is no example of the route that its call ended in.
-    turns = (replace(example, route=UNSET) if example.context else example for example in examples)
+    turns = map(Utterance.unlabelled_if_answer, examples)
     given = [example for example in turns if example.route is not UNSET or example.reference is not None]
     spellings = _one_spelling([example.route for example in given if isinstance(example.route, str)], notes)
     typed = np.array([not example.nbest for example in given], bool)

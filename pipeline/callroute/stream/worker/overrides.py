@@ -80,7 +80,6 @@ class Consumer(driver.Consumer):
         self.epoch = 0
         self._acknowledged: Offsets = {}
         self._committed: Offsets = {}
-        self._paused: set[TopicPartition] = set()
         self._wait = 0.1
         self._asked = asyncio.Event()
 
@@ -101,10 +100,9 @@ class Consumer(driver.Consumer):
 
     def ask(self, wait: float, paused: set[TopicPartition]) -> None:
         """Ask for the next event, which comes within `wait` seconds, if only to say that nothing is new."""
-        if paused != self._paused:
-            self.client.pause(*paused - self._paused)
-            self.client.resume(*self._paused - paused)
-            self._paused = paused
+        if paused != (was_paused := self.client.paused()):
+            self.client.pause(*paused - was_paused)
+            self.client.resume(*was_paused - paused)
         self._wait = wait
         self._asked.set()
 
@@ -118,7 +116,6 @@ class Consumer(driver.Consumer):
         await super().on_partitions_revoked(revoked)
         self.epoch += 1
         self._acknowledged = self._committed = {}
-        self._paused = set()
 
     async def _drain_messages(self, fetcher: Any) -> None:
         try:
