@@ -47,7 +47,14 @@ def test_a_large_message_is_read_as_a_small_one_is():
 
 @pytest.mark.parametrize(
     "frames",
-    [{"best_path": [math.nan]}, {"frame_shift": 0}, "\ud800", {"word_ends": 3}, {"best_path": [0] * 500_000}],
+    [
+        {"best_path": [math.nan]},
+        {"frame_shift": 0},
+        "none",
+        "\ud800",
+        {"word_ends": 3},
+        {"best_path": [0] * 500_000},
+    ],
 )
 def test_bad_frames_do_not_cost_the_utterance(frames):
     utterance = decode(frames=frames)

@@ -109,6 +109,8 @@ def test_mistakes_and_silence_raise_and_leave_the_client_usable(cluster):
                 client.route(bad)
         with pytest.raises(InvalidMessage, match="not in `nbest`"):
             client.route({"id": "u1", "text": "i lost my card"})
+        with pytest.raises(InvalidMessage, match="not in `nbest`"):
+            client.route({"id": "u1", "text": "i lost my card", "reference": "i lost my card"})
         with pytest.raises(TimedOut, match=r"no decision came for 'u1' within 0\.2 s"):
             client.route(utterance("hello"), timeout=0.2)
         client.publish(utterance("hello", id="u2"), timeout=PATIENCE)

@@ -253,7 +253,8 @@ async def _follow_added_partitions(consumer: AIOKafkaConsumer, topic: str) -> No
 
 
 def _as_message(turn: Mapping[str, Any]) -> Mapping[str, Any]:
-    if has_stray_words(turn.keys()):
+    # A `reference` is a label, which is not published.
+    if has_stray_words(turn.keys() - {"reference"}):
         raise InvalidMessage("the words are not in `nbest`; a recogniser's own output goes in `payload`")
     # A recogniser's response is often still bytes, which JSON would carry as base64.
     payload = turn.get("payload")
