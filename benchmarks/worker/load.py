@@ -10,7 +10,7 @@ from confluent_kafka import OFFSET_END, Consumer, Producer, TopicPartition
 from msgspec.structs import replace
 
 from callroute.messages import Hypothesis
-from callroute.stream.publishing import messages
+from callroute.stream.records import messages
 from tests.kafka import create_topics, fresh_cluster, read_topic
 
 PARTITIONS = 6

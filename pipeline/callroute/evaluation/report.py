@@ -75,7 +75,7 @@ class Actions(Struct):
         self.wrong += sum(call.promised and not call.right for call in calls)
 
 
-class Transfers(Struct):
+class TransferCounts(Struct):
     count: int
     wrong: int
 
@@ -116,8 +116,8 @@ class Report(Struct, kw_only=True):
     unknown_labels: dict[str, int]
     actions: Actions
     rates: list[Actions]
-    urgent: Transfers
-    by_rule: Transfers
+    urgent: TransferCounts
+    by_rule: TransferCounts
     audits: int
     second_requests: int
     route: RouteQuality | None
@@ -271,8 +271,8 @@ def _unknown_labels(inside: list[Judged], card: ModelCard) -> dict[str, int]:
     return {label: calls for label, calls in labels.most_common() if not names.routes(label)}
 
 
-def _transfers(calls: list[Judged]) -> Transfers:
-    return Transfers(sum(c.accepted for c in calls), sum(c.accepted and not c.right for c in calls))
+def _transfers(calls: list[Judged]) -> TransferCounts:
+    return TransferCounts(sum(c.accepted for c in calls), sum(c.accepted and not c.right for c in calls))
 
 
 def _by_source(calls: list[Judged]) -> dict[str, RouteQuality]:

@@ -11,7 +11,7 @@ MOST_HELD = 200
 _OVERLAP = 0.1
 
 
-class Turn(NamedTuple):
+class TurnSegments(NamedTuple):
     line: int
     segments: list[Segment]
 
@@ -26,14 +26,14 @@ class TurnCutter:
     def __init__(self, channel: str | None = None, pause: float = PAUSE) -> None:
         self._channel = channel
         self._pause = pause
-        self._held: list[Turn] = []
+        self._held: list[TurnSegments] = []
         self._speakers: set[int | str | None] = set()
         self._marks_finals = False
         self._mid_segment = False
         self._ending = False
         self._last_number: int | None = None
 
-    def add(self, line: int, segment: Segment) -> list[Turn]:
+    def add(self, line: int, segment: Segment) -> list[TurnSegments]:
         """The turns that this segment finishes. Raises `InvalidMessage` when a second channel speaks."""
         if not segment.is_on(self._channel):
             return []
@@ -52,16 +52,16 @@ class TurnCutter:
                 return turns + self._close() if self._ending and kind is Kind.FINAL else turns
         return []
 
-    def finish(self) -> list[Turn]:
+    def finish(self) -> list[TurnSegments]:
         """What is held when no end of speech has come."""
         held, self._held = self._held, []
         return held
 
-    def abandon(self) -> list[Turn]:
+    def abandon(self) -> list[TurnSegments]:
         """After an event that cannot be read: the finished turns, without the one that it cut short."""
         return self.finish()[:-1]
 
-    def _hold(self, line: int, segment: Segment) -> list[Turn]:
+    def _hold(self, line: int, segment: Segment) -> list[TurnSegments]:
         self._mid_segment = False
         if segment.kind is Kind.FINAL and not self._marks_finals:
             self._marks_finals, self._held = True, []
@@ -80,13 +80,13 @@ class TurnCutter:
             return []
         apart = (gap is not None and gap >= -_OVERLAP) or len(self._held) >= MOST_HELD
         turns = self.finish() if apart else []
-        self._held.append(Turn(line, [segment]))
+        self._held.append(TurnSegments(line, [segment]))
         return turns
 
-    def _close(self) -> list[Turn]:
+    def _close(self) -> list[TurnSegments]:
         self._ending = self._mid_segment = False
         held = self.finish()
-        return [Turn(held[0].line, [each for turn in held for each in turn.segments])] if held else []
+        return [TurnSegments(held[0].line, [each for turn in held for each in turn.segments])] if held else []
 
 
 def _gap(before: Segment, after: Segment) -> float | None:

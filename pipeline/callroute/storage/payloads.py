@@ -9,7 +9,7 @@ from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Utterance
 from callroute.recognisers import Reader, kaldi
-from callroute.recognisers.event_log import Turn, TurnCutter
+from callroute.recognisers.event_log import TurnCutter, TurnSegments
 from callroute.recognisers.segments import Kind, unheard_speech
 from callroute.storage.documents import Document
 from callroute.storage.lines import BadLine, Batch, Notify, id_at, line_blocks
@@ -36,7 +36,7 @@ def cut_at_pauses(blocks: Documents, reader: Reader, file: str, pause: float) ->
     cutter = TurnCutter(reader.channel, pause)
     starts: Counter[int] = Counter()
 
-    def utterances(turns: list[Turn]) -> Iterator[Utterance | BadLine]:
+    def utterances(turns: list[TurnSegments]) -> Iterator[Utterance | BadLine]:
         for line, segments in turns:
             if line not in starts:
                 starts.clear()

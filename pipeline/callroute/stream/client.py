@@ -26,11 +26,11 @@ from callroute.settings import Words
 from callroute.stream import connections, registry, spans
 from callroute.stream.cluster import Cluster
 from callroute.stream.headers import REPLAY, Header, find, time_to_live
-from callroute.stream.publishing import messages
+from callroute.stream.records import messages
 from callroute.stream.sending import Record, Sender, sending
 from callroute.stream.topics import ensure_topics
 
-Turn = Utterance | Mapping[str, Any]
+UtteranceLike = Utterance | Mapping[str, Any]
 Result = TypeVar("Result")
 
 DEFAULT_TIMEOUT = 10.0
@@ -88,7 +88,7 @@ class AsyncClient:
         await self._resources.aclose()
 
     async def publish(
-        self, utterance: Turn, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
+        self, utterance: UtteranceLike, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
     ) -> None:
         """Return once Kafka has the utterance. It expires after `timeout`, unless it has an `expires_at`."""
         checked = self._checked(utterance)
@@ -96,7 +96,7 @@ class AsyncClient:
             await self._send(checked, timeout, headers)
 
     async def route(
-        self, utterance: Turn, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
+        self, utterance: UtteranceLike, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
     ) -> Decision:
         """Publish, and return the first live decision with the utterance's id, or raise `TimedOut`."""
         if self._listener is None:
@@ -121,7 +121,7 @@ class AsyncClient:
             if not self._waiting[key]:
                 del self._waiting[key]
 
-    def _checked(self, utterance: Turn) -> Utterance:
+    def _checked(self, utterance: UtteranceLike) -> Utterance:
         """A copy that has met a worker's checks, with any payload read into `nbest` so that it is masked."""
         if isinstance(utterance, Mapping) and not self._reader.format:
             utterance = _as_message(utterance)
@@ -228,13 +228,13 @@ class Client:
         self._own_thread().stop()
 
     def publish(
-        self, utterance: Turn, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
+        self, utterance: UtteranceLike, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
     ) -> None:
         """Return once Kafka has the utterance. It expires after `timeout`, unless it has an `expires_at`."""
         self._call(lambda client: client.publish(utterance, timeout=timeout, headers=headers))
 
     def route(
-        self, utterance: Turn, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
+        self, utterance: UtteranceLike, *, timeout: float = DEFAULT_TIMEOUT, headers: Sequence[Header] = ()
     ) -> Decision:
         """Publish, and return the first live decision with the utterance's id, or raise `TimedOut`."""
         return self._call(lambda client: client.route(utterance, timeout=timeout, headers=headers))

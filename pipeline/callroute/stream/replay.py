@@ -19,7 +19,7 @@ from callroute.storage.inputs import BadLine, FileReader
 from callroute.storage.redaction import Redaction
 from callroute.stream import headers
 from callroute.stream.cluster import Cluster
-from callroute.stream.publishing import messages
+from callroute.stream.records import messages
 from callroute.stream.sending import Record, Sender, sending
 from callroute.stream.topics import cluster_id, ensure_topics
 

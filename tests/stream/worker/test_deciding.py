@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from callroute import codec
 from callroute.messages import Decision, ScoredWord
 from callroute.stream.worker import deciding
-from callroute.stream.worker.intake import Turn
+from callroute.stream.worker.intake import Received
 from tests import builders
 
 
 def turns(utterances, size=100):
     return [
-        Turn(utterance, ConsumerRecord("nbest", 0, offset, 0, 0, None, b"", None, -1, size, ()))
+        Received(utterance, ConsumerRecord("nbest", 0, offset, 0, 0, None, b"", None, -1, size, ()))
         for offset, utterance in enumerate(utterances)
     ]
 

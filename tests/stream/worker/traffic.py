@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from callroute import codec
 from callroute.messages import Decision
 from callroute.stream import connections
-from callroute.stream.publishing import messages
+from callroute.stream.records import messages
 from tests import builders, kafka
 from tests.kafka import PATIENCE, read_topic
 

@@ -29,15 +29,15 @@ def command(once: bool, misroute_rate: float, port: int) -> None:
     """
     from rich.console import Console
 
+    from callroute.demo.runner import Demo
     from callroute.demo.services import Services
-    from callroute.demo.show import Show
 
     endless = sys.stdout.isatty() and not once
     with Services() as services:
         # Training's progress bars hide the cursor, and it may be stopped halfway.
         click.get_current_context().call_on_close(Console(stderr=True).show_cursor)
-        show = Show(services, misroute_rate, port, endless=endless)
-        finished = run_until_stopped(show.run())
-        show.summarise()
+        demo = Demo(services, misroute_rate, port, endless=endless)
+        finished = run_until_stopped(demo.run())
+        demo.summarise()
     if not finished and not endless:
         raise click.Abort

@@ -27,7 +27,7 @@ from callroute.stream.connections import SILENCE_SECONDS
 from callroute.stream.sending import Record, Sender
 from callroute.stream.topics import unequal_partitions
 from callroute.stream.worker import WorkerSettings, deciding
-from callroute.stream.worker.intake import FETCH_BYTES, FETCH_RECORDS, Batch, Intake, Turn
+from callroute.stream.worker.intake import FETCH_BYTES, FETCH_RECORDS, Batch, Intake, Received
 from callroute.stream.worker.overrides import App, Fetch, Offsets
 
 # The longest and shortest waits for a fetch; the second while something held is overdue.
@@ -57,7 +57,7 @@ class Agents:
         live: LiveRouter,
         metrics: Metrics,
         sender: Sender,
-        observe: Callable[[list[Turn]], None] | None = None,
+        observe: Callable[[list[Received]], None] | None = None,
     ) -> None:
         self._settings = settings
         self._topics = settings.cluster.topics
@@ -114,7 +114,7 @@ class Agents:
         self._track(self._sender.send(map(self._dead_letter, letters)), batch.offsets)
         await self._sender.wait_for_room()
 
-    def _send_decisions(self, turns: list[Turn], dead_letters: list[DeadLetter]) -> asyncio.Future[None]:
+    def _send_decisions(self, turns: list[Received], dead_letters: list[DeadLetter]) -> asyncio.Future[None]:
         started = time.monotonic()
         decisions = deciding.decide(self._live.current, turns, dead_letters)
         waits = deciding.waits(turns)

@@ -13,7 +13,7 @@ from callroute.router import Router
 from callroute.runtime.isolating import decide_each
 from callroute.stream import headers
 from callroute.stream.sending import Record
-from callroute.stream.worker.intake import OUTPUT_BYTES, Turn, arrival, dead_letter
+from callroute.stream.worker.intake import OUTPUT_BYTES, Received, arrival, dead_letter
 
 # Heartbeats and probes share the event loop with scoring, whose cost differs a hundredfold by method.
 SLICE_SECONDS = 0.05
@@ -29,7 +29,7 @@ class Slicer:
     def __init__(self) -> None:
         self._size = 16
 
-    def slices(self, turns: list[Turn]) -> Iterator[list[Turn]]:
+    def slices(self, turns: list[Received]) -> Iterator[list[Received]]:
         start = 0
         while start < len(turns):
             part = turns[start : start + self._size]
@@ -45,7 +45,7 @@ class Slicer:
             self._size = min(SLICE_TURNS, self._size * 2)
 
 
-def decide(router: Router, turns: list[Turn], dead_letters: list[DeadLetter]) -> list[Decision]:
+def decide(router: Router, turns: list[Received], dead_letters: list[DeadLetter]) -> list[Decision]:
     """A decision for each turn, in order. What could not be used is added to `dead_letters`."""
     now, live = time.time(), []
     for turn in turns:
@@ -67,7 +67,7 @@ def decide(router: Router, turns: list[Turn], dead_letters: list[DeadLetter]) ->
     return [router.refuse(turn.utterance, turn.refusal) if turn.refusal else next(rest) for turn in turns]
 
 
-def waits(turns: list[Turn]) -> list[float]:
+def waits(turns: list[Received]) -> list[float]:
     """The seconds since the last of each turn's inputs reached Kafka."""
     now = time.time()
     return [
@@ -79,7 +79,9 @@ def waits(turns: list[Turn]) -> list[float]:
     ]
 
 
-def outgoing(topic: str, turns: list[Turn], decisions: list[Decision], waited: list[float]) -> list[Record]:
+def outgoing(
+    topic: str, turns: list[Received], decisions: list[Decision], waited: list[float]
+) -> list[Record]:
     latency, passed_on = headers.latency, headers.passed_on
     return [
         Record(
@@ -102,7 +104,7 @@ def _encode(decision: Decision) -> bytes:
     return value
 
 
-def _score(router: Router, turns: list[Turn], dead_letters: list[DeadLetter]) -> list[Decision]:
+def _score(router: Router, turns: list[Received], dead_letters: list[DeadLetter]) -> list[Decision]:
     results = decide_each(router, [turn.utterance for turn in turns])
     return [
         _reject(router, turn, result, dead_letters) if isinstance(result, Exception) else result
@@ -110,7 +112,7 @@ def _score(router: Router, turns: list[Turn], dead_letters: list[DeadLetter]) ->
     ]
 
 
-def _reject(router: Router, turn: Turn, error: Exception, dead_letters: list[DeadLetter]) -> Decision:
+def _reject(router: Router, turn: Received, error: Exception, dead_letters: list[DeadLetter]) -> Decision:
     """A fault that is not the utterance's own ends the worker here, rather than rejecting every caller."""
     if isinstance(error, MemoryError):
         raise error

@@ -36,7 +36,7 @@ _STAMPED_BY_BROKER = 1  # a record's `timestamp_type`
 _DECODED_SIZE = 4  # times the size of the JSON
 
 
-class Turn(msgspec.Struct, gc=False):
+class Received(msgspec.Struct, gc=False):
     """An utterance to answer, with the records that it came in. `refusal` spares it the scoring."""
 
     utterance: Utterance
@@ -50,7 +50,7 @@ class Batch:
     """What one fetch set free. `offsets` may be committed once all of it is delivered."""
 
     epoch: int
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[Received] = field(default_factory=list)
     dead_letters: list[DeadLetter] = field(default_factory=list)
     forwards: list[Record] = field(default_factory=list)
     offsets: dict[TopicPartition, int] = field(default_factory=dict)
@@ -63,7 +63,7 @@ class _Content(NamedTuple):
 
     record: ConsumerRecord
     key: str
-    turn: Turn | None = None
+    turn: Received | None = None
     usable: bool = True
 
 
@@ -140,14 +140,16 @@ class Intake:
         except InvalidMessage as error:
             batch.dead_letters.append(dead_letter(record, str(error)))
             if error.id:
-                batch.turns.append(Turn(Utterance(error.id, call_id=error.call_id), record, None, "invalid"))
+                batch.turns.append(
+                    Received(Utterance(error.id, call_id=error.call_id), record, None, "invalid")
+                )
             return
 
         if record.headers and (time_to_live := headers.read_seconds(record.headers, headers.TTL)) is not None:
             # A producer's own stamp is no better than its clock, and a late answer does less harm than none.
             stamped = record.timestamp_type == _STAMPED_BY_BROKER
             utterance.expires_at = arrival(record) + time_to_live if stamped else None
-        turn = Turn(utterance, record)
+        turn = Received(utterance, record)
         if not (join and utterance.frames_follow and utterance.frames is None):
             batch.turns.append(turn)
             return

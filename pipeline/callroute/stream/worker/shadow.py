@@ -26,7 +26,7 @@ from callroute.stream.outbox import publish_cards
 from callroute.stream.sending import sending
 from callroute.stream.topics import ensure_topics
 from callroute.stream.worker import WorkerSettings, deciding
-from callroute.stream.worker.intake import Turn, read_utterance
+from callroute.stream.worker.intake import Received, read_utterance
 
 BUFFER_BYTES = 64_000_000
 DRAIN_SECONDS = 5.0
@@ -39,7 +39,7 @@ log = structlog.get_logger(__name__)
 @asynccontextmanager
 async def shadowing(
     settings: WorkerSettings, metrics: Metrics
-) -> AsyncIterator[Callable[[list[Turn]], None]]:
+) -> AsyncIterator[Callable[[list[Received]], None]]:
     """Run the shadow, and give the function that offers it turns."""
     dropped = metrics.counter("shadow_dropped", "Utterances that the shadow model was not given.")
     ours, theirs = socket.socketpair()
@@ -54,7 +54,7 @@ async def shadowing(
         writer.close()
         log.error("the shadow model has ended; the worker goes on")
 
-    def offer(turns: list[Turn]) -> None:
+    def offer(turns: list[Received]) -> None:
         records = [(turn.record, turn.frames) for turn in turns if not turn.refusal]
         if writer.is_closing() or writer.transport.get_write_buffer_size() > BUFFER_BYTES:
             dropped.inc(len(records))
@@ -102,7 +102,7 @@ async def _follow(settings: WorkerSettings, link: socket.socket) -> None:
                 [length] = _LENGTH.unpack(await reader.readexactly(_LENGTH.size))
                 records = pickle.loads(await reader.readexactly(length))
                 turns = [
-                    Turn(read_utterance(record, settings.reader), record, frames)
+                    Received(read_utterance(record, settings.reader), record, frames)
                     for record, frames in records
                 ]
                 for turn in turns:

@@ -9,9 +9,9 @@ from aiokafka import TopicPartition
 from callroute.errors import BrokerError, InvalidMessage
 from callroute.stream import spans
 from callroute.stream.cluster import Cluster
-from callroute.web.dashboard import records
+from callroute.web.dashboard import decoding
 from callroute.web.dashboard.board import Board, marks_of
-from callroute.web.dashboard.calls import Turn
+from callroute.web.dashboard.calls import Remembered
 from callroute.web.dashboard.feed import ROWS, Entry, Place
 
 KEPT = 10 * ROWS  # since an open page repeats its search several times a second
@@ -37,7 +37,7 @@ class Archive:
         # A topic that was made anew holds other calls in the same places.
         return [entry for entry in map(self._fetched.get, older) if entry and id in (entry.id, entry.call_id)]
 
-    async def _fetch(self, wanted: dict[Place, Turn]) -> None:
+    async def _fetch(self, wanted: dict[Place, Remembered]) -> None:
         found: dict[Place, Entry | None] = dict.fromkeys(wanted)
         async with spans.consumer(self._cluster) as consumer:
             for number in {place.partition for place in wanted}:
@@ -47,7 +47,7 @@ class Archive:
                 async for record in spans.read_each(consumer, partition, offsets):
                     with suppress(InvalidMessage):
                         place = Place(number, record.offset)
-                        arrival = records.arrival_of(record, records.time_of(record, time.time()))
-                        marks = marks_of(arrival.decision, wanted[place].routed.ground)
+                        arrival = decoding.arrival_of(record, decoding.time_of(record, time.time()))
+                        marks = marks_of(arrival.decision, wanted[place].routed.accepted_by)
                         found[place] = self._board.feed.entry(arrival, marks)
         self._fetched |= found

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from callroute.evaluation.drift import DriftWatch
 from callroute.learning.progress import Progress
 from callroute.messages import DeadLetter, Decision, Features, Outcome
-from callroute.web.dashboard.calls import Calls, Ground, Routed, Turn
+from callroute.web.dashboard.calls import AcceptedBy, Calls, Remembered, Routed
 from callroute.web.dashboard.cards import Cards, Terms
 from callroute.web.dashboard.causes import cause_of
 from callroute.web.dashboard.feed import Arrival, Feed, Mark
@@ -85,11 +85,11 @@ class Board:
                     tally["notes"]["repeated"] += 1
                     continue
                 question = self._follow_call(arrival, tally)
-                routed = self._routed(arrival, _ground_of(decision, was_asked=question is not None))
-                marks = marks_of(decision, routed.ground)
+                routed = self._routed(arrival, _accepted_by(decision, was_asked=question is not None))
+                marks = marks_of(decision, routed.accepted_by)
                 self._count(arrival, routed, marks, tally)
                 risk = round((1 - decision.confidence) * MILLIONTHS)
-                self.calls.add_decision(decision, Turn(slot, routed, risk, arrival.place))
+                self.calls.add_decision(decision, Remembered(slot, routed, risk, arrival.place))
                 self.feed.add(arrival, marks)
                 # Profiles describe requests as the model reads them, and not answers such as "no, my card".
                 if not question and decision.rule is None and decision.features != _NOTHING_MEASURED:
@@ -122,10 +122,10 @@ class Board:
                 tally["audits"]["declined"] += 1
         return question
 
-    def _routed(self, arrival: Arrival, ground: Ground | None) -> Routed:
+    def _routed(self, arrival: Arrival, accepted_by: AcceptedBy | None) -> Routed:
         """The many calls that are counted alike share one key, which spares memory."""
         terms = self.cards.terms_of(arrival.decision, arrival.time)
-        routed = Routed(terms, arrival.decision.route, ground)
+        routed = Routed(terms, arrival.decision.route, accepted_by)
         if routed not in self._shared and len(self._shared) >= KEYS:
             return routed
         last = self.latest.get(terms.model)
@@ -167,10 +167,10 @@ def latency_bin(seconds: float) -> int:
     return round(math.log2(min(max(seconds, 1e-6), 86_400)) * BINS_PER_DOUBLING)
 
 
-def marks_of(decision: Decision, ground: Ground | None) -> tuple[Mark, ...]:
+def marks_of(decision: Decision, accepted_by: AcceptedBy | None) -> tuple[Mark, ...]:
     holds: dict[Mark, object] = {
         "rule": decision.rule is not None,
-        "answer": ground == "answer",
+        "answer": accepted_by == "answer",
         "urgent": decision.urgent,
         "audit": decision.audit,
         "also": decision.also,
@@ -182,7 +182,7 @@ def _offers(decision: Decision, route: str) -> bool:
     return decision.action == "confirm" and decision.route == route
 
 
-def _ground_of(decision: Decision, *, was_asked: bool) -> Ground | None:
+def _accepted_by(decision: Decision, *, was_asked: bool) -> AcceptedBy | None:
     if decision.action != "accept":
         return None
     if decision.rule is not None:

@@ -12,15 +12,15 @@ from callroute.web.dashboard.feed import Place
 from callroute.web.dashboard.window import Recent, Window
 
 # On whose word a call was transferred. The misroute rate covers only the model's.
-Ground = Literal["model", "answer", "rule", "urgent"]
+AcceptedBy = Literal["model", "answer", "rule", "urgent"]
 
 
 class Routed(NamedTuple):
-    """What a decision is counted by. `ground` is None unless it was accepted."""
+    """What a decision is counted by. `accepted_by` is None unless it was accepted."""
 
     terms: Terms
     route: str | None
-    ground: Ground | None
+    accepted_by: AcceptedBy | None
 
 
 class Reported(Struct, gc=False):
@@ -32,7 +32,7 @@ class Reported(Struct, gc=False):
     matched: bool = False
 
 
-class Turn(Struct, gc=False):
+class Remembered(Struct, gc=False):
     """A decision. `risk` is its chance of being wrong, in millionths."""
 
     slot: int
@@ -58,12 +58,12 @@ class Calls:
 
     def __init__(self, window: Window, size: int) -> None:
         self._window = window
-        self._turns: Recent[Turn] = Recent(size)
+        self._turns: Recent[Remembered] = Recent(size)
         self._last_turns: Recent[int] = Recent(size)
         self._reported: Recent[Reported] = Recent(size)
         self._numbers = count()
 
-    def add_decision(self, decision: Decision, turn: Turn) -> None:
+    def add_decision(self, decision: Decision, turn: Remembered) -> None:
         """An outcome judges its utterance's first decision only: replaying a mistake is no new evidence."""
         id, call_id = hash(decision.id), decision.call_id
         if self._turn(id):
@@ -96,10 +96,10 @@ class Calls:
         elif turn := self._turn(self._last_turns.get(outcome.call_id)):
             self._attach(turn, turn.by_id, reported)
 
-    def turn(self, id: str) -> Turn | None:
+    def turn(self, id: str) -> Remembered | None:
         return self._turn(hash(id))
 
-    def turns(self, id: str, limit: int) -> list[Turn]:
+    def turns(self, id: str, limit: int) -> list[Remembered]:
         """The decision of that id, and the latest of the call of that id."""
         turns = [turn] if (turn := self.turn(id)) else []
         turn = self._turn(self._last_turns.get(id))
@@ -108,11 +108,11 @@ class Calls:
             turn = self._turn(turn.previous)
         return turns
 
-    def _turn(self, hashed_id: int | None) -> Turn | None:
+    def _turn(self, hashed_id: int | None) -> Remembered | None:
         turn = self._turns.get(hashed_id)
         return turn if turn and turn.slot >= self._window.start else None
 
-    def _attach(self, turn: Turn, by_id: Reported | None, by_call: Reported | None) -> None:
+    def _attach(self, turn: Remembered, by_id: Reported | None, by_call: Reported | None) -> None:
         self._count(turn, -1)
         turn.by_id, turn.by_call = by_id, by_call
         self._count(turn, 1)
@@ -124,7 +124,7 @@ class Calls:
             reported.matched = True
             self._window.add(reported.time, {"notes": {"unmatched": -1}})
 
-    def _count(self, turn: Turn, sign: int) -> None:
+    def _count(self, turn: Remembered, sign: int) -> None:
         if outcome := turn.outcome:
             key = turn.routed, outcome.route
             self._window.add(turn.slot, {"outcomes": {key: sign}, "outcome_risk": {key: sign * turn.risk}})

@@ -20,7 +20,7 @@ Group = TypeVar("Group", bound=Hashable)
 
 
 @dataclass
-class Transfers:
+class TransferCounts:
     """Accepted calls, and the misroutes `expected` of them. The `checked` ones have a usable outcome."""
 
     accepted: int = 0
@@ -49,24 +49,26 @@ class Misroutes:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._transfers: defaultdict[Routed, Transfers] = defaultdict(Transfers)
+        self._transfers: defaultdict[Routed, TransferCounts] = defaultdict(TransferCounts)
         self.unknown_names: Counter[str | None] = Counter()
         totals = board.window.totals
         for routed, calls in totals["calls"].items():
-            if routed.ground:
-                self._transfers[routed] = Transfers(calls, calls - totals["confidence"][routed] / MILLIONTHS)
+            if routed.accepted_by:
+                self._transfers[routed] = TransferCounts(
+                    calls, calls - totals["confidence"][routed] / MILLIONTHS
+                )
         for (routed, reported), calls in totals["outcomes"].items():
             right = reached(board, routed, reported)
             if right is None:
                 self.unknown_names[reported] += calls
-            elif routed.ground:
+            elif routed.accepted_by:
                 transfers = self._transfers[routed]
                 transfers.checked += calls
                 transfers.checked_expected += totals["outcome_risk"][routed, reported] / MILLIONTHS
                 transfers.wrong += 0 if right else calls
 
-    def by(self, group_of: Callable[[Routed], Group]) -> defaultdict[Group, Transfers]:
-        groups: defaultdict[Group, Transfers] = defaultdict(Transfers)
+    def by(self, group_of: Callable[[Routed], Group]) -> defaultdict[Group, TransferCounts]:
+        groups: defaultdict[Group, TransferCounts] = defaultdict(TransferCounts)
         for routed, transfers in self._transfers.items():
             group = groups[group_of(routed)]
             group.accepted += transfers.accepted
@@ -79,11 +81,11 @@ class Misroutes:
     def broken_promises(self) -> list[BrokenPromise]:
         """When only mistakes are reported, a call with no outcome counts as right."""
         rate_of, sampled = self._board.cards.misroute_rate, self._board.settings.outcomes == "sample"
-        promises = self.by(lambda routed: (routed.ground, routed.terms.model, rate_of(routed.terms)))
+        promises = self.by(lambda routed: (routed.accepted_by, routed.terms.model, rate_of(routed.terms)))
         broken = []
-        for (ground, model, rate), transfers in promises.items():
+        for (accepted_by, model, rate), transfers in promises.items():
             calls = transfers.checked if sampled else transfers.accepted
-            if ground == "model" and rate and is_broken(transfers.wrong, calls, rate):
+            if accepted_by == "model" and rate and is_broken(transfers.wrong, calls, rate):
                 broken.append(BrokenPromise(model, rate, transfers.wrong, calls))
         return sorted(broken)
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from callroute import codec
 from callroute.messages import Action, Decision
 from callroute.web.dashboard.board import BINS_PER_DOUBLING, Board
-from callroute.web.dashboard.calls import Ground
+from callroute.web.dashboard.calls import AcceptedBy
 from callroute.web.dashboard.causes import explain, why_never_accepted
 from callroute.web.dashboard.feed import ROWS, Entry
 from callroute.web.dashboard.misroutes import Misroutes, reached
@@ -22,7 +22,7 @@ LISTED = 8
 
 def overview(board: Board, now: float) -> Json:
     totals, misroutes = board.window.totals, Misroutes(board)
-    by_ground = misroutes.by(lambda routed: routed.ground)
+    transfers = misroutes.by(lambda routed: routed.accepted_by)
     actions: Counter[str] = Counter()
     for (_, action), count in totals["timeline"].items():
         actions[action] += count
@@ -34,8 +34,8 @@ def overview(board: Board, now: float) -> Json:
         "commonest_causes": dict(key for key, _ in reversed(totals["causes"].most_common())),
         **{note: totals["notes"][note] for note in ("replayed", "repeated", "unreadable")},
         **over_time(board, now),
-        "transfers": {ground: by_ground[ground] for ground in get_args(Ground)},
-        "misroutes": asdict(by_ground["model"]) | _outcomes(board, misroutes),
+        "transfers": {accepted_by: transfers[accepted_by] for accepted_by in get_args(AcceptedBy)},
+        "misroutes": asdict(transfers["model"]) | _outcomes(board, misroutes),
         "marks": totals["marks"],
         "audits": {reply: totals["audits"][reply] for reply in ("agreed", "declined")},
         "commonest_also": max(totals["also"], key=totals["also"].__getitem__, default=None),
@@ -109,9 +109,11 @@ def _routes(board: Board, misroutes: Misroutes) -> list[Json]:
     for routed, count in totals["calls"].items():
         if routed.route is not None:
             calls[routed.route] += count
-            accepted[routed.route] += count if routed.ground else 0
+            accepted[routed.route] += count if routed.accepted_by else 0
             confidence[routed.route] += totals["confidence"][routed]
-    transfers = misroutes.by(lambda routed: routed.route if routed.ground in ("model", "urgent") else None)
+    transfers = misroutes.by(
+        lambda routed: routed.route if routed.accepted_by in ("model", "urgent") else None
+    )
     latest = max(board.latest.values(), key=lambda last: last[0], default=None)
     card = board.cards.card(latest[1]) if latest else None
     return [

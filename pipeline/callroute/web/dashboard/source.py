@@ -19,7 +19,7 @@ from callroute.messages import DeadLetter, Outcome
 from callroute.stream import connections, spans
 from callroute.stream.cluster import Cluster
 from callroute.stream.topics import describe_topics
-from callroute.web.dashboard import records
+from callroute.web.dashboard import decoding
 from callroute.web.dashboard.backlog import Backlog
 from callroute.web.dashboard.board import REMEMBERED, Board
 from callroute.web.dashboard.feed import Arrival
@@ -189,7 +189,7 @@ class Source:
         self._board.advance(now)
         arrivals: list[Arrival] = []
         for record in batch:
-            sent = records.time_of(record, now)
+            sent = decoding.time_of(record, now)
             try:
                 if record.value is not None:
                     self._take(record, sent, arrivals)
@@ -199,7 +199,7 @@ class Source:
 
     def _take(self, record: ConsumerRecord, sent: float, arrivals: list[Arrival]) -> None:
         if record.topic == self._topics.decisions:
-            arrivals.append(records.arrival_of(record, sent))
+            arrivals.append(decoding.arrival_of(record, sent))
         elif record.topic == self._topics.outcomes:
             self._board.add_outcome(sent, codec.decode(record.value, Outcome))
         elif record.topic == self._topics.dead_letters:
@@ -207,4 +207,4 @@ class Source:
         elif record.topic == self._topics.learning:
             self._board.progress = codec.decode(record.value, Progress)
         else:
-            self._board.cards.add(sent, records.card_of(record))
+            self._board.cards.add(sent, decoding.card_of(record))

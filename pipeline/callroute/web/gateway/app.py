@@ -24,7 +24,7 @@ from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
 from callroute.stream.outbox import publish_cards
 from callroute.web import server
-from callroute.web.gateway import answers, openapi, reading
+from callroute.web.gateway import openapi, parsing, responses
 from callroute.web.gateway.bodies import Bodies, Refusal, status_of
 from callroute.web.gateway.deciding import Decider
 from callroute.web.gateway.phone.any_ivr import AnyIvr
@@ -94,7 +94,7 @@ class Gateway:
         description = codec.encode(openapi.document())
 
         async def describe(_: web.Request) -> web.Response:
-            return web.Response(body=description, content_type=answers.JSON)
+            return web.Response(body=description, content_type=responses.JSON)
 
         app, line = web.Application(middlewares=[self._refusing]), Line(self._decider)
         app.router.add_post("/v1/route", self._route)
@@ -131,29 +131,29 @@ class Gateway:
         try:
             body = await self._bodies.read(request)
             started = time.perf_counter()
-            utterance = reading.read_utterance(request, body, self._reader)
+            utterance = parsing.read_utterance(request, body, self._reader)
         except InvalidMessage as error:
-            decision = self._decider.refuse(request, reading.unreadable(request, error), started)
-            return answers.refused(
-                decision, self._refuse(error), str(error), answers.wants_flat(request, body)
+            decision = self._decider.refuse(request, parsing.unreadable(request, error), started)
+            return responses.refused(
+                decision, self._refuse(error), str(error), responses.wants_flat(request, body)
             )
         decision = await self._decider.decide(request, utterance, started)
-        return answers.decided(decision, answers.wants_flat(request, body))
+        return responses.decided(decision, responses.wants_flat(request, body))
 
     async def _outcome(self, request: web.Request) -> web.Response:
         body = b""
         try:
             body = await self._bodies.read(request)
-            outcome = reading.read_outcome(request, body)
+            outcome = parsing.read_outcome(request, body)
             if not self._publisher:
                 raise Refusal(HTTPStatus.CONFLICT, "outcomes go to Kafka, and this gateway has no --broker")
             if not self._publisher.outcome(outcome):
                 raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, "the buffer for Kafka is full; try again later")
         except InvalidMessage as error:
-            return answers.notice(
-                self._refuse(error), {"error": str(error)}, answers.wants_flat(request, body)
+            return responses.notice(
+                self._refuse(error), {"error": str(error)}, responses.wants_flat(request, body)
             )
-        return answers.notice(HTTPStatus.ACCEPTED, {"id": outcome.key}, answers.wants_flat(request, body))
+        return responses.notice(HTTPStatus.ACCEPTED, {"id": outcome.key}, responses.wants_flat(request, body))
 
     @web.middleware
     async def _refusing(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -162,7 +162,7 @@ class Gateway:
             return await handler(request)
         except InvalidMessage as error:
             log.warning("refused a request", path=request.path, cause=str(error))
-            return answers.notice(self._refuse(error), {"error": str(error)}, flat=False)
+            return responses.notice(self._refuse(error), {"error": str(error)}, flat=False)
 
     def _refuse(self, error: InvalidMessage) -> HTTPStatus:
         status = status_of(error)

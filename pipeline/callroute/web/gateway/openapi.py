@@ -8,9 +8,9 @@ from callroute.json_schema import components
 from callroute.messages import Decision, Features, Outcome, Utterance
 from callroute.recognisers import FORMATS
 from callroute.stream.headers import ID as ID_HEADER
-from callroute.web.gateway import answers, bodies
+from callroute.web.gateway import bodies, responses
+from callroute.web.gateway.parsing import FORM_BYTES, FORM_TYPE, OWN_FORMAT
 from callroute.web.gateway.phone import any_ivr
-from callroute.web.gateway.reading import FORM_BYTES, FORM_TYPE, OWN_FORMAT
 
 Schema = dict[str, Any]
 
@@ -82,7 +82,7 @@ def _route() -> Schema:
         "requestBody": {
             "required": True,
             "content": {
-                answers.JSON: {
+                responses.JSON: {
                     "schema": {
                         "anyOf": [_ref("Utterance"), {"type": ["object", "array"], "title": "Payload"}]
                     },
@@ -115,7 +115,7 @@ def _outcome() -> Schema:
         "parameters": [_answer_parameter()],
         "requestBody": {
             "required": True,
-            "content": {kind: {"schema": _ref("Outcome")} for kind in (answers.JSON, FORM_TYPE)},
+            "content": {kind: {"schema": _ref("Outcome")} for kind in (responses.JSON, FORM_TYPE)},
         },
         "responses": {
             "202": _response("The outcome is in the buffer for Kafka.", taken, taken),
@@ -172,7 +172,7 @@ def _route_form() -> Schema:
 
 
 def _flat_decision() -> Schema:
-    keys = list(answers.flatten(Decision("", None, None, 0.0, "reject", None, [], [], Features(), "")))
+    keys = list(responses.flatten(Decision("", None, None, 0.0, "reject", None, [], [], Features(), "")))
     return {"type": "object", "properties": dict.fromkeys(keys, _TEXT), "required": keys}
 
 
@@ -194,7 +194,7 @@ def _parameter(name: str, schema: Schema, text: str, place: str = "query") -> Sc
 def _response(text: str, json: Schema, flat: Schema) -> Schema:
     return {
         "description": text,
-        "content": {answers.JSON: {"schema": json}, FORM_TYPE: {"schema": flat}},
+        "content": {responses.JSON: {"schema": json}, FORM_TYPE: {"schema": flat}},
     }
 
 

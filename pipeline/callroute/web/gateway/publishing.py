@@ -15,7 +15,7 @@ from callroute.storage.redaction import Redaction
 from callroute.stream import headers
 from callroute.stream.cluster import Cluster
 from callroute.stream.outbox import DropCause, Outbox, Record
-from callroute.stream.publishing import messages
+from callroute.stream.records import messages
 
 
 class Publisher:

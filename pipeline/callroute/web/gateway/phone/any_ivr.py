@@ -6,7 +6,7 @@ from aiohttp import web
 
 from callroute.conversation.switchboard import Handover, Question
 from callroute.recognisers import Reader
-from callroute.web.gateway import answers, reading
+from callroute.web.gateway import parsing, responses
 from callroute.web.gateway.bodies import Bodies
 from callroute.web.gateway.phone.line import Line
 
@@ -36,11 +36,11 @@ class AnyIvr:
 
     async def _turn(self, request: web.Request) -> web.Response:
         body = await self._bodies.read(request)
-        step = await self._line.turn(request, lambda: reading.read_utterance(request, body, self._reader))
+        step = await self._line.turn(request, lambda: parsing.read_utterance(request, body, self._reader))
         return self._answer(request, step)
 
     async def _transfer(self, request: web.Request) -> web.Response:
-        form = reading.Form(await self._bodies.read(request))
+        form = parsing.Form(await self._bodies.read(request))
         unanswered = form.get("unanswered") not in (None, "false", "0")
         return self._answer(
             request, self._line.switchboard.unpack(form.get("handover"), unanswered=unanswered)
@@ -49,7 +49,7 @@ class AnyIvr:
     def _answer(self, request: web.Request, step: Question | Handover, **more: str) -> web.Response:
         fields = _asking(step) if isinstance(step, Question) else self._connecting(step)
         flat = request.query.get("answer") == "flat"
-        return answers.notice(HTTPStatus.OK, dict.fromkeys(KEYS, "") | fields | more, flat)
+        return responses.notice(HTTPStatus.OK, dict.fromkeys(KEYS, "") | fields | more, flat)
 
     def _connecting(self, handover: Handover) -> dict[str, str]:
         connection = self._line.connect(handover)

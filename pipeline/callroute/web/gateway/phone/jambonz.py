@@ -9,7 +9,7 @@ from jambonz_sdk.webhook import verify_signature_middleware
 
 from callroute import codec
 from callroute.conversation.switchboard import Handover, Question
-from callroute.web.gateway import answers
+from callroute.web.gateway import responses
 from callroute.web.gateway.bodies import Bodies, Refusal
 from callroute.web.gateway.phone.line import Line, without_markup
 
@@ -103,4 +103,4 @@ class Jambonz:
 
 
 def _answer(verbs: list[Verb]) -> web.Response:
-    return web.Response(body=codec.encode(verbs), content_type=answers.JSON)
+    return web.Response(body=codec.encode(verbs), content_type=responses.JSON)

@@ -13,7 +13,7 @@ from callroute.conversation.switchboard import Connection, Handover, Question, S
 from callroute.errors import InvalidMessage
 from callroute.messages import Utterance
 from callroute.recognisers import Reader
-from callroute.web.gateway import reading
+from callroute.web.gateway import parsing
 from callroute.web.gateway.bodies import Refusal
 from callroute.web.gateway.deciding import Decider
 
@@ -45,11 +45,11 @@ class Line:
         self, request: web.Request, format: str, payload: bytes, call_id: object, context: object
     ) -> Question | Handover:
         """What follows a turn that a platform reported in its own format."""
-        call = call_id if isinstance(call_id, str) and reading.is_name(call_id) else None
+        call = call_id if isinstance(call_id, str) and parsing.is_name(call_id) else None
 
         def read() -> Utterance:
             try:
-                utterance = Reader(format).read(payload, reading.new_id())
+                utterance = Reader(format).read(payload, parsing.new_id())
             except InvalidMessage as error:
                 raise InvalidMessage(str(error), error.id, call) from None
             utterance.call_id, utterance.context = call, context or None
@@ -64,7 +64,7 @@ class Line:
             decision = await self._decider.decide(request, read(), started)
         except InvalidMessage as error:
             log.warning("sent a caller to the default destination", path=request.path, cause=str(error))
-            decision = self._decider.refuse(request, reading.unreadable(request, error), started)
+            decision = self._decider.refuse(request, parsing.unreadable(request, error), started)
         except Exception:
             log.exception("sent a caller to the default destination", path=request.path)
             return switchboard.fallback

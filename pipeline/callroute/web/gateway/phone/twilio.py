@@ -13,9 +13,9 @@ from callroute import codec
 from callroute.conversation.switchboard import Handover, Question
 from callroute.errors import InvalidMessage
 from callroute.web.gateway.bodies import Bodies, Refusal
+from callroute.web.gateway.parsing import pairs_of
 from callroute.web.gateway.phone.line import Line, without_markup
 from callroute.web.gateway.phone.twiml import Twiml, socket_url
-from callroute.web.gateway.reading import pairs_of
 
 # ConversationRelay says neither when a prompt has been spoken nor when a caller stays silent.
 SILENCE_SECONDS = 7.0

@@ -25,7 +25,7 @@ _CALLS_A_HEADING = 20
 _CALLS_A_ROUND = 300  # of learning
 
 
-class Show:
+class Demo:
     """With `endless`, calls come at a readable pace and go round for ever; else once, and fast.
 
     Endless callers also answer the questions that they are asked, and the learner learns from that.
@@ -41,7 +41,7 @@ class Show:
     async def run(self) -> None:
         # Here and not in the broker's process, so that the user hears of a download at once.
         fetch_jars(report=_tell)
-        await self._services.watching(self._perform())
+        await self._services.watching(self._route_calls())
 
     def summarise(self) -> None:
         """Print the summary of the calls shown since the last one, if there were any."""
@@ -49,7 +49,7 @@ class Show:
         if verdicts:
             click.echo("\n".join(["", *summary(verdicts, self._misroute_rate), ""]))
 
-    async def _perform(self) -> None:
+    async def _route_calls(self) -> None:
         broker, url = await self._start()
         with gzip.open(sample.CALLS) as lines:
             calls = [codec.decode_utterance(line) for line in lines]

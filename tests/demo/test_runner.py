@@ -4,8 +4,8 @@ from itertools import islice
 import click
 import pytest
 
+from callroute.demo.runner import answer, repeated
 from callroute.demo.screen import decision_line
-from callroute.demo.show import answer, repeated
 from callroute.demo.verdicts import Verdict, judge, summary
 from callroute.messages import Alternative, Decision, Features, ScoredWord, Utterance
 

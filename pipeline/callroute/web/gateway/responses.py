@@ -1,4 +1,4 @@
-"""Writes answers, as JSON or as flat `key=value` pairs."""
+"""Writes responses, as JSON or as flat `key=value` pairs."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from aiohttp import hdrs, web
 
 from callroute import codec
 from callroute.messages import Decision
-from callroute.web.gateway.reading import FORM_TYPE, is_form
+from callroute.web.gateway.parsing import FORM_TYPE, is_form
 
 JSON = "application/json"
 
