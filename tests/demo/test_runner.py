@@ -5,8 +5,7 @@ import click
 import pytest
 
 from callroute.demo.runner import answer, repeated
-from callroute.demo.screen import decision_line
-from callroute.demo.verdicts import Verdict, judge, summary
+from callroute.demo.screen import Verdict, decision_line, judge, summary
 from callroute.messages import Alternative, Decision, Features, ScoredWord, Utterance
 
 

@@ -12,9 +12,9 @@ import click
 from msgspec.structs import replace
 
 from callroute import codec
-from callroute.demo import sample, screen
+from callroute.demo import sample
+from callroute.demo.screen import HEADING, Verdict, decision_line, judge, percent, summary
 from callroute.demo.services import Services
-from callroute.demo.verdicts import Verdict, judge, percent, summary
 from callroute.messages import Decision, Hypothesis, Utterance
 from callroute.stream.client import AsyncClient
 from callroute.stream.local_broker.jars import fetch_jars
@@ -92,12 +92,12 @@ class Demo:
         for number, call in enumerate(calls):
             # On a terminal the address would otherwise scroll away.
             if number == 0 or (self._endless and number % _CALLS_A_HEADING == 0):
-                click.secho(f"\nDashboard: {url}\n{screen.HEADING}", bold=True)
+                click.secho(f"\nDashboard: {url}\n{HEADING}", bold=True)
             decision = await self._call(client, call)
             verdict = judge(decision, call)
             self._verdicts[verdict] += 1
             width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-            click.echo(screen.decision_line(decision, verdict, width))
+            click.echo(decision_line(decision, verdict, width))
             if self._endless:
                 await asyncio.sleep(1 / CALLS_A_SECOND)
         self.summarise()

@@ -47,7 +47,7 @@ def command(
     if len(models) != 2:
         raise click.UsageError("Give --model twice: --model OLD --model NEW.")
 
-    from callroute.cli.comparison_tables import print_comparison
+    from callroute.cli.reports import print_comparison
     from callroute.evaluation.compare import compare
     from callroute.evaluation.gate import failures
     from callroute.evaluation.review import without_picked_labels

@@ -82,7 +82,7 @@ def _requests(
 
 
 def _print_groups(found: "Discovery") -> None:
-    from callroute.cli.tables import print_table
+    from callroute.cli.reports import print_table
 
     title = f"{len(found.groups):,} groups among the {found.unsure:,} unsure calls of {found.requests:,}"
     if not found.groups:

@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Measure a model on labelled traffic that it was not trained on."""
     from callroute.api import measure
-    from callroute.cli.tables import print_report
+    from callroute.cli.reports import print_report
     from callroute.evaluation.summary import cautions, counted
     from callroute.storage.routers import load_router
 

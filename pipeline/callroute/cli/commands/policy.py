@@ -73,7 +73,7 @@ def _hints(paths: tuple[Path, ...], files: FileReader, redaction: Redaction) -> 
 
 
 def _describe(router: "Router") -> None:
-    from callroute.cli.tables import print_table
+    from callroute.cli.reports import print_table
     from callroute.conversation.policy_file import RouteSettings
 
     assert router.policy_file
