@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from callroute import codec
 from callroute.errors import CallrouteError
-from callroute.evaluation.report import Transfers, evaluate
+from callroute.evaluation.report import TransferCounts, evaluate
 from callroute.evaluation.summary import cautions, how_counted
 from callroute.settings import RouterSettings
 from callroute.storage.routers import load_router
@@ -39,7 +39,7 @@ def test_transfers_to_an_urgent_route_or_by_a_rule_are_apart_from_the_misroutes(
     router = governed(routes={"lost_card": {"urgent": True}}, rules=[rule])
     texts = ["i lost my card", "close my savings account", "cancel my transfer", "what is my balance"]
     report = evaluate(router, [utterance(text, id=text, route="balance") for text in texts])
-    assert (report.urgent, report.by_rule) == (Transfers(1, 1), Transfers(1, 1))
+    assert (report.urgent, report.by_rule) == (TransferCounts(1, 1), TransferCounts(1, 1))
     assert (report.actions.accepted, report.actions.promised, report.route.misroutes) == (4, 2, 50)
     assert "leave out 1 transfer to urgent routes, with 1 wrong" in " ".join(how_counted(report))
 
