@@ -32,8 +32,9 @@ def test_histograms_equal_those_of_the_official_client():
     for latency in latencies:
         official.observe(latency)
     [ours] = [family for family in metrics.registry.collect() if family.name == "callroute_latency_seconds"]
-    assert len(ours.samples) == len(LATENCY_BOUNDS) + 3
-    for sample in ours.samples:
+    samples = [sample for sample in ours.samples if not sample.name.endswith("_created")]
+    assert len(samples) == len(LATENCY_BOUNDS) + 3
+    for sample in samples:
         assert sample.value == registry.get_sample_value(sample.name, sample.labels)
 
 

@@ -1,6 +1,5 @@
 """Structured logs on standard error, ours and our libraries' alike. Log with `structlog.get_logger`."""
 
-import json
 import logging
 import re
 import sys
@@ -8,9 +7,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-import orjson
 import structlog
 from structlog.typing import EventDict, ExcInfo, Processor
 
@@ -119,16 +117,8 @@ def _without_details(_: object, __: str, entry: EventDict) -> EventDict:
 def _renderer(settings: LogSettings) -> Processor:
     terminal = sys.stderr.isatty()
     if settings.format == "json" or (settings.format == "auto" and not terminal):
-        return structlog.processors.JSONRenderer(_json)
+        return structlog.processors.JSONRenderer(separators=(",", ":"))
     return structlog.dev.ConsoleRenderer(colors=terminal, exception_formatter=structlog.dev.plain_traceback)
-
-
-def _json(entry: Any, **options: Any) -> str:
-    try:
-        return orjson.dumps(entry, option=orjson.OPT_NON_STR_KEYS, **options).decode()
-    except orjson.JSONEncodeError:
-        # It refuses a file name that is not UTF-8, and the entry must not be lost for that.
-        return json.dumps(entry, **options)
 
 
 def _without_words(exc_info: ExcInfo) -> str:

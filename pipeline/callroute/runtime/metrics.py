@@ -1,14 +1,8 @@
 """The Prometheus metrics of a worker or a gateway. `docs/operations.md` lists them for users."""
 
-import collections
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Info, ProcessCollector
-from prometheus_client.metrics_core import CounterMetricFamily, HistogramMetricFamily, Metric
-from prometheus_client.registry import Collector
-from prometheus_client.utils import floatToGoString
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info, ProcessCollector
 
 from callroute.messages import Decision
 from callroute.model_card import ModelCard
@@ -18,12 +12,13 @@ LATENCY_BOUNDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.
 
 
 class Metrics:
-    """One process's metrics, in a registry of their own. Call `decided` from one thread only."""
+    """One process's metrics, in a registry of their own."""
 
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
-        self._decisions = _Decisions()
-        self.registry.register(self._decisions)
+        self._decisions = self.counter("decisions", "Decisions made.", "route", "action", "reason")
+        self._confidence = self._histogram("confidence", "That of decisions with a route.", CONFIDENCE_BOUNDS)
+        self._latency = self._histogram("latency_seconds", "From arrival to decision.", LATENCY_BOUNDS)
         ProcessCollector(registry=self.registry)
 
         self._model = Info("callroute_model", "The model that is deciding.", registry=self.registry)
@@ -48,52 +43,15 @@ class Metrics:
 
     def decided(self, decisions: Sequence[Decision], latencies: Iterable[float] = ()) -> None:
         """Count a batch of decisions, and the seconds that their callers waited."""
-        self._decisions.add(decisions, latencies)
+        for decision in decisions:
+            self._decisions.labels(decision.route or "", decision.action, decision.reason or "").inc()
+            if decision.route is not None:
+                self._confidence.observe(decision.confidence)
+        for seconds in latencies:
+            self._latency.observe(seconds)
 
     def deciding_with(self, card: ModelCard) -> None:
         self._model.info({"model": card.model, "method": card.method})
 
-
-class _Decisions(Collector):
-    """Plain counts, turned into metrics when scraped: the client's own take a lock for each value."""
-
-    def __init__(self) -> None:
-        self._counts: collections.Counter[tuple[str | None, str, str | None]] = collections.Counter()
-        self._confidence = _Histogram(CONFIDENCE_BOUNDS)
-        self._latency = _Histogram(LATENCY_BOUNDS)
-
-    def add(self, decisions: Sequence[Decision], latencies: Iterable[float]) -> None:
-        self._counts.update([(decision.route, decision.action, decision.reason) for decision in decisions])
-        self._confidence.add([decision.confidence for decision in decisions if decision.route is not None])
-        self._latency.add(latencies)
-
-    def collect(self) -> Iterator[Metric]:
-        decisions = CounterMetricFamily(
-            "callroute_decisions", "Decisions made.", labels=("route", "action", "reason")
-        )
-        for (route, action, reason), count in list(self._counts.items()):
-            decisions.add_metric((route or "", action, reason or ""), count)
-        yield decisions
-        yield self._confidence.family(
-            "callroute_confidence", "The confidence of decisions that have a route."
-        )
-        yield self._latency.family(
-            "callroute_latency_seconds", "From an utterance's arrival to its decision."
-        )
-
-
-class _Histogram:
-    def __init__(self, bounds: Sequence[float]) -> None:
-        self._bounds = bounds
-        self._counts = [0] * (len(bounds) + 1)
-        self._sum = 0.0
-
-    def add(self, values: Iterable[float]) -> None:
-        for value in values:
-            self._counts[bisect_left(self._bounds, value)] += 1
-            self._sum += value
-
-    def family(self, name: str, text: str) -> HistogramMetricFamily:
-        bounds = [*map(floatToGoString, self._bounds), "+Inf"]
-        buckets = list(zip(bounds, accumulate(self._counts), strict=True))
-        return HistogramMetricFamily(name, text, buckets=buckets, sum_value=self._sum)
+    def _histogram(self, name: str, text: str, bounds: Sequence[float]) -> Histogram:
+        return Histogram(f"callroute_{name}", text, buckets=bounds, registry=self.registry)
