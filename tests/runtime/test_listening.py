@@ -13,7 +13,7 @@ SERVER = """
 import asyncio, pathlib, resource, sys
 from aiohttp import web
 from callroute.runtime import logs
-from callroute.runtime.tasks import in_background
+from callroute.runtime.running import in_background, run_until_stopped
 from callroute.web import server
 
 async def main():
@@ -41,7 +41,8 @@ async def main():
 resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024))
 logs.configure()
 try:
-    server.run(main())
+    with logs.hiding_words_of_errors():
+        run_until_stopped(main())
 except Exception as error:
     sys.exit(str(error))
 """

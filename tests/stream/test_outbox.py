@@ -4,7 +4,7 @@ import time
 from structlog.testing import capture_logs
 
 from callroute.runtime.reloading import LiveRouter
-from callroute.runtime.tasks import in_background
+from callroute.runtime.running import in_background
 from callroute.settings import RouterSettings
 from callroute.stream import connections, outbox
 from callroute.stream.outbox import Outbox, Record, publish_cards

@@ -13,6 +13,7 @@ from prometheus_client import CollectorRegistry
 from callroute.cli.server_options import server_options
 from callroute.errors import CallrouteError
 from callroute.runtime import probes
+from callroute.runtime.running import run_until_stopped
 from callroute.web import server
 from callroute.web.server import ServerSettings
 from tests.gateways import on_thread
@@ -147,7 +148,7 @@ def test_a_write_to_a_closed_connection_does_not_raise():
             writer.write(b"late")
             assert theirs.recv(4) == b""
 
-    server.run(write_after_closing())
+    run_until_stopped(write_after_closing())
 
 
 def test_a_port_in_use_is_named(local):

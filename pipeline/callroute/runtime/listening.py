@@ -7,7 +7,6 @@ before its TLS handshake is over. That is why the accepting is done here.
 import asyncio
 import os
 import socket
-import sys
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -19,7 +18,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from callroute.errors import CallrouteError
-from callroute.runtime.tasks import in_background
+from callroute.runtime.running import in_background
 
 MOST_CONNECTIONS = 10_000
 # The rest of the process's open files are for Kafka, models and logs.
@@ -55,8 +54,6 @@ async def listening(
 
 
 def connection_limit() -> int:
-    if sys.platform == "win32":
-        return MOST_CONNECTIONS
     files = os.sysconf("SC_OPEN_MAX")
     return min(MOST_CONNECTIONS, int(files * SHARE_OF_FILES)) if files > 0 else MOST_CONNECTIONS
 

@@ -14,7 +14,7 @@ from aiokafka import TopicPartition
 from callroute import codec
 from callroute.errors import BrokerError, CallrouteError
 from callroute.runtime.reloading import LiveRouter
-from callroute.runtime.tasks import in_background
+from callroute.runtime.running import in_background
 from callroute.stream import connections
 from callroute.stream.cluster import Cluster
 from callroute.stream.sending import Record as Record

@@ -1,13 +1,10 @@
 """How the gateway and the dashboard listen: TLS, the token, and no use by foreign web pages."""
 
-import asyncio
 import base64
 import hmac
 import ipaddress
-import signal
 import ssl
-import sys
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -19,7 +16,6 @@ from aiohttp.typedefs import Handler, Middleware
 from multidict import CIMultiDictProxy
 
 from callroute.errors import CallrouteError
-from callroute.runtime import logs
 from callroute.runtime.listening import listening
 from callroute.runtime.probes import PROBE_PATHS
 
@@ -55,24 +51,6 @@ async def serve(app: web.Application, settings: ServerSettings, **options: Any) 
     app.middlewares.insert(0, _guard(settings))
     async with listening(app, settings.host, settings.port, _tls(settings), **options) as url:
         yield url
-
-
-def run(main: Coroutine[Any, Any, None]) -> None:
-    """Run `main` until it ends. SIGINT and SIGTERM cancel it, so that it cleans up.
-
-    Not on uvloop: writing to a connection that has just closed raises there, and ends aiokafka's tasks.
-    """
-
-    async def until_signalled() -> None:
-        task = asyncio.create_task(main)
-        if sys.platform != "win32":
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        with suppress(asyncio.CancelledError):
-            await task
-
-    with logs.hiding_words_of_errors():
-        asyncio.run(until_signalled())
 
 
 def _guard(settings: ServerSettings) -> Middleware:

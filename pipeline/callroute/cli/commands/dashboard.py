@@ -49,7 +49,7 @@ def command(
     import asyncio
 
     from callroute.runtime import logs
-    from callroute.web import server
+    from callroute.runtime.running import run_until_stopped
     from callroute.web.dashboard.app import serve_dashboard
 
     async def serve() -> None:
@@ -58,4 +58,5 @@ def command(
             await asyncio.Event().wait()
 
     logs.configure(log_settings)
-    server.run(serve())
+    with logs.hiding_words_of_errors():
+        run_until_stopped(serve())

@@ -5,7 +5,7 @@ import sys
 import click
 
 from callroute.cli.options import RATE
-from callroute.cli.running import run_until_stopped
+from callroute.runtime.running import run_until_stopped
 from callroute.settings import DEFAULT_MISROUTE_RATE
 
 

@@ -84,7 +84,7 @@ def command(
     It decides in its own process. With --broker it also publishes each utterance and its answer.
     """
     from callroute.runtime import logs
-    from callroute.web import server
+    from callroute.runtime.running import run_until_stopped
     from callroute.web.gateway.app import Gateway, GatewaySettings
 
     logs.configure(log_settings)
@@ -93,4 +93,5 @@ def command(
     gateway = Gateway(
         GatewaySettings(router_settings, server_settings, reader, cluster, buffer_mb * 1_000_000, phone)
     )
-    server.run(gateway.run())
+    with logs.hiding_words_of_errors():
+        run_until_stopped(gateway.run())

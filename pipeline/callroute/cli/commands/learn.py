@@ -87,9 +87,9 @@ def command(
     elif out:
         _learn_once(settings, out)
     elif cluster:
-        from callroute.cli.running import run_until_stopped
         from callroute.learning.service import Service
         from callroute.runtime import logs
+        from callroute.runtime.running import run_until_stopped
 
         logs.configure(log_settings)
         settings.router.model.stat()  # before a store is made beside it

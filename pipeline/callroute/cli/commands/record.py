@@ -1,3 +1,4 @@
+import asyncio
 import math
 import re
 import sys
@@ -9,9 +10,9 @@ import click
 from callroute.cli.input_options import reader_options, redaction_options
 from callroute.cli.kafka_options import cluster_options
 from callroute.cli.options import FILE
-from callroute.cli.running import on_stop_signal
 from callroute.cli.times import DURATION, TIME
 from callroute.recognisers import Reader
+from callroute.runtime.running import on_stop_signal
 from callroute.storage.redaction import Redaction
 from callroute.stream.cluster import Cluster
 
@@ -64,8 +65,6 @@ def command(
 
     Without a span, it saves everything that the topics hold now.
     """
-    import asyncio
-
     from callroute.stream.recorder import Recorder, Span
 
     if sum([until is not None, length is not None, follow]) > 1:

@@ -7,7 +7,7 @@ import click
 from callroute.cli.input_options import file_options, redaction_options
 from callroute.cli.kafka_options import cluster_options
 from callroute.cli.options import INPUT_FILE
-from callroute.cli.running import run_until_stopped
+from callroute.runtime.running import run_until_stopped
 from callroute.storage.inputs import FileReader
 from callroute.storage.redaction import Redaction
 from callroute.stream.cluster import Cluster

@@ -6,7 +6,7 @@ import os
 import signal
 import time
 from collections.abc import Coroutine
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from typing import Any
 
@@ -52,8 +52,7 @@ class Worker:
         await connections.reach(cluster)
         self._live.current.warm()
         for number in (signal.SIGTERM, signal.SIGINT):
-            with suppress(NotImplementedError):
-                asyncio.get_running_loop().add_signal_handler(number, self._stopping.set)
+            asyncio.get_running_loop().add_signal_handler(number, self._stopping.set)
         async with AsyncExitStack() as stack:
             enter = stack.enter_async_context
             routes = probes.routes(self._metrics.registry, ready=self._unready)

@@ -21,7 +21,7 @@ from callroute.errors import CallrouteError
 from callroute.runtime import logs
 from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
-from callroute.runtime.tasks import in_background
+from callroute.runtime.running import in_background
 from callroute.stream.outbox import publish_cards
 from callroute.stream.sending import sending
 from callroute.stream.topics import ensure_topics
@@ -76,8 +76,7 @@ def _main(settings: WorkerSettings, link: socket.socket) -> None:
     # It ends when the socket closes, however the worker went.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(19)
+    os.nice(19)
     logs.configure(settings.logs)
     try:
         asyncio.run(_follow(settings, link))

@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler
 
 from callroute import codec
 from callroute.runtime import probes
-from callroute.runtime.tasks import in_background
+from callroute.runtime.running import in_background
 from callroute.stream.cluster import Cluster
 from callroute.web import assets, server
 from callroute.web.dashboard import overview

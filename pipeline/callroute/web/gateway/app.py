@@ -19,7 +19,7 @@ from callroute.runtime import probes
 from callroute.runtime.channels import warning_of_channel
 from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
-from callroute.runtime.tasks import in_background
+from callroute.runtime.running import in_background
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
 from callroute.stream.outbox import publish_cards

@@ -1,9 +1,23 @@
-"""Runs a command's coroutine so that Ctrl-C and SIGTERM both end it tidily."""
+"""Runs coroutines: in the background without dying unnoticed, and until Ctrl-C or SIGTERM."""
 
+import asyncio
 import signal
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
+
+
+@asynccontextmanager
+async def in_background(*work: Coroutine[Any, Any, object]) -> AsyncIterator[None]:
+    """Run `work` until the block ends. If any of it raises, the block is ended with that error."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(each) for each in work]
+            yield
+            for task in tasks:
+                task.cancel()
+    except BaseExceptionGroup as errors:
+        raise errors.exceptions[0] from None
 
 
 @contextmanager
@@ -26,8 +40,10 @@ def on_stop_signal(stop: Callable[[], object]) -> Iterator[None]:
 
 
 def run_until_stopped(work: Coroutine[Any, Any, object]) -> bool:
-    """Whether `work` finished before a signal cancelled it."""
-    import asyncio
+    """Whether `work` finished before a signal cancelled it.
+
+    Not on uvloop: writing to a connection that has just closed raises there, and ends aiokafka's tasks.
+    """
 
     async def main() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
