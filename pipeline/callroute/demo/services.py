@@ -4,16 +4,15 @@ import asyncio
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Coroutine
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
 from callroute.errors import CallrouteError
-from callroute.stream.local_broker import guard
+from callroute.runtime.guard import Guarded
 
 POLL_SECONDS = 0.1
 STOP_SECONDS = 5
@@ -29,16 +28,7 @@ class Process:
         self._log = folder / f"{name}.log"
         command = [sys.executable, "-P", "-m", "callroute", name, *map(str, options)]
         with self._log.open("wb") as log:
-            # In a session of its own, Ctrl-C reaches only the demo, which stops its parts in order.
-            self._guard = subprocess.Popen(
-                [sys.executable, "-I", guard.__file__, str(folder), *command],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=None if aloud else log,
-                bufsize=0,
-                env=_environment(folder),
-                start_new_session=True,
-            )
+            self._guard = Guarded(command, folder, None if aloud else log, _environment(folder))
 
     async def printed(self, pattern: str) -> str:
         """The first line of its output that matches, once there is one."""
@@ -49,7 +39,7 @@ class Process:
     async def finished(self) -> None:
         while self.running:
             await asyncio.sleep(POLL_SECONDS)
-        if self._guard.returncode:
+        if self._guard.poll():
             raise self.failure()
 
     @property
@@ -65,13 +55,7 @@ class Process:
         return CallrouteError("\n".join([f"`callroute {self._name}` stopped unexpectedly.", *ending]))
 
     def stop(self) -> None:
-        assert self._guard.stdin
-        with self._guard.stdin as orders:
-            for order, patience in ((b"terminate\n", STOP_SECONDS), (b"kill\n", None)):
-                with suppress(OSError):
-                    orders.write(order)
-                with suppress(subprocess.TimeoutExpired):
-                    self._guard.wait(patience)
+        self._guard.stop(STOP_SECONDS)
 
     def _output(self) -> str:
         return self._log.read_text(errors="replace")
