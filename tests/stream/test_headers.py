@@ -22,9 +22,9 @@ def test_find_takes_the_last_and_tells_empty_from_absent():
 
 
 def test_latency_round_trip():
-    assert headers.read_latency([headers.latency(0.0125)]) == pytest.approx(0.0125)
+    assert headers.read_seconds([headers.latency(0.0125)], headers.LATENCY) == pytest.approx(0.0125)
 
 
 @pytest.mark.parametrize("text", [b"", b"soon", b"nan", b"inf", b"-1"])
 def test_a_senseless_latency_is_unknown(text):
-    assert headers.read_latency([(headers.LATENCY, text)]) is None
+    assert headers.read_seconds([(headers.LATENCY, text)], headers.LATENCY) is None

@@ -100,7 +100,9 @@ def test_bare_payloads_get_the_ids_that_workers_give_them(cluster, record):
     create_topics(cluster, 1)
     publish(cluster, cluster.topics.nbest, b'{"text": "hello"}')
     publish(cluster, cluster.topics.nbest, b'{"text": "hello"}', headers=[(headers.ID, b"named")])
-    assert record("--from", "vosk").ids == [f"{cluster.topics.nbest}:0:0", "named"]
+    publish(cluster, cluster.topics.nbest, b'{"text": "hello"}', headers=[(headers.ID, b"long" * 200)])
+    first, last = (f"{cluster.topics.nbest}:0:{offset}" for offset in (0, 2))
+    assert record("--from", "vosk").ids == [first, "named", last]
 
 
 def test_replayed_traffic_can_be_left_out(cluster, record):

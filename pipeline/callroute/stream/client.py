@@ -25,7 +25,7 @@ from callroute.recognisers import Reader
 from callroute.settings import Words
 from callroute.stream import connections, registry, spans
 from callroute.stream.cluster import Cluster
-from callroute.stream.headers import REPLAY, Header, find, time_to_live
+from callroute.stream.headers import REPLAY, Header, has, time_to_live
 from callroute.stream.records import messages
 from callroute.stream.sending import Record, Sender, sending
 from callroute.stream.topics import ensure_topics
@@ -177,7 +177,7 @@ class AsyncClient:
             await asyncio.sleep(0)
 
     def _answer(self, record: ConsumerRecord) -> None:
-        if find(record.headers, REPLAY) is not None:
+        if has(record.headers, REPLAY):
             return
         waiting = [(id, answer) for id, answer in self._waiting[record.key] if not answer.done()]
         try:

@@ -12,22 +12,12 @@ from callroute.errors import InvalidMessage
 from callroute.messages import DeadLetter
 from callroute.stream import headers, registry, spans
 from callroute.stream.cluster import Cluster
+from callroute.stream.records import Place, payload_id, place_of
 from callroute.stream.sending import Record, sending
 
 # A repeat comes from a worker that rereads after a crash, so it follows the first closely.
 REMEMBERED = 100_000
 _OF_THE_ORIGINAL = (headers.ID, headers.RESENT, headers.FORWARDED, headers.TTL)
-
-
-class Place(NamedTuple):
-    """Where a message sits."""
-
-    topic: str
-    partition: int
-    offset: int
-
-    def __str__(self) -> str:
-        return f"{self.topic}:{self.partition}:{self.offset}"
 
 
 class Letter(NamedTuple):
@@ -52,7 +42,7 @@ async def read_letters(
                 try:
                     letter = codec.decode(record.value or b"", DeadLetter)
                 except InvalidMessage as error:
-                    report(f"{_place(record)} is not a dead letter: {error}")
+                    report(f"{place_of(record)} is not a dead letter: {error}")
                     continue
                 if (place := Place(letter.topic, letter.partition, letter.offset)) not in recent:
                     recent[place] = None
@@ -83,21 +73,16 @@ async def resend(
         for partition, wanted in offsets.items():
             consumer.assign([partition])
             async for record in spans.read_each(consumer, partition, wanted):
-                del failures[_place(record)]
-                if not skip_copies or headers.find(record.headers, headers.RESENT) is None:
+                del failures[place_of(record)]
+                if not skip_copies or not headers.has(record.headers, headers.RESENT):
                     deliveries.append(sender.send([_copy(record)]))
                     await sender.wait_for_room()
         await asyncio.gather(*deliveries)
     return len(deliveries), failures
 
 
-def _place(record: ConsumerRecord) -> Place:
-    return Place(record.topic, record.partition, record.offset)
-
-
 def _copy(record: ConsumerRecord) -> Record:
     """A bare payload is named after its offset, so its copy must be told the name."""
     kept = [header for header in record.headers if header[0] not in _OF_THE_ORIGINAL]
-    id = headers.fallback_id(record.headers, *_place(record))
-    kept += [(headers.ID, id.encode()), (headers.RESENT, str(_place(record)).encode())]
+    kept += [(headers.ID, payload_id(record).encode()), (headers.RESENT, str(place_of(record)).encode())]
     return Record(record.topic, record.key, registry.as_sent(record.value), kept, partition=record.partition)

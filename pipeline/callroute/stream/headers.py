@@ -43,6 +43,10 @@ def find(headers: Headers, name: str) -> str | None:
     return found
 
 
+def has(headers: Headers, name: str) -> bool:
+    return find(headers, name) is not None
+
+
 def fallback_id(headers: Headers, topic: str, partition: int, offset: int) -> str:
     """The id of a message that has none of its own: from its header, or else from its place."""
     return find(headers, ID) or f"{topic}:{partition}:{offset}"
@@ -54,11 +58,6 @@ def latency(seconds: float) -> Header:
 
 def time_to_live(seconds: float) -> Header:
     return TTL, b"%.0f" % (seconds * 1000)
-
-
-def read_latency(headers: Headers) -> float | None:
-    """The seconds that a decision took, where its header says so."""
-    return read_seconds(headers, LATENCY)
 
 
 def read_seconds(headers: Headers, name: str) -> float | None:

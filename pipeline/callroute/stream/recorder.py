@@ -10,14 +10,15 @@ from pathlib import Path
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 
-from callroute import codec, limits
+from callroute import limits
 from callroute.errors import BrokerError, CallrouteError, InvalidMessage
-from callroute.messages import Decision, FramesMessage, Outcome, Utterance
+from callroute.messages import Decision, Utterance
 from callroute.recognisers import Reader
 from callroute.storage.recording import Counts, Origin, Writer
 from callroute.storage.redaction import Redaction
 from callroute.stream import connections, headers, spans
 from callroute.stream.cluster import Cluster
+from callroute.stream.records import Message, is_stamped_by_broker, place_of, read_message
 from callroute.stream.topics import cluster_id
 
 # How far outside the span to look at first for the frames and decisions of its utterances.
@@ -25,10 +26,6 @@ MARGIN_SECONDS = 600
 # How long after the span's end its last decisions may still be on their way.
 GRACE_SECONDS = 2.0
 REPORTED_FAULTS = 20
-
-Message = Utterance | FramesMessage | Decision | Outcome
-
-_STAMPED_ON_ARRIVAL = 1  # Kafka's LogAppendTime
 
 
 @dataclass(frozen=True)
@@ -139,7 +136,7 @@ class Recorder:
                 self._keep(batch, writer)
                 answered = [each for each in batch if headers.find(each.headers, headers.DECIDED)]
                 self._keep_wanted(answered, writer, unheard)
-                in_order = all(record.timestamp_type == _STAMPED_ON_ARRIVAL for record in batch)
+                in_order = all(map(is_stamped_by_broker, batch))
                 if self._stopping or (in_order and not unheard):
                     break
 
@@ -234,7 +231,7 @@ class Recorder:
             except InvalidMessage as error:
                 self.unreadable += 1
                 if self.unreadable <= REPORTED_FAULTS:
-                    self._report(f"{record.topic}:{record.partition}:{record.offset}: {error}")
+                    self._report(f"{place_of(record)}: {error}")
         writer.flush()
 
     def _keep_wanted(self, batch: list[ConsumerRecord], writer: Writer, wanted: set[str]) -> None:
@@ -253,20 +250,13 @@ class Recorder:
             if not 0 < len(message.id) <= limits.NAME_CHARACTERS:
                 raise InvalidMessage("the decision's id is empty or too long")
             return self._redaction.decision(message)
-        return self._redaction.utterance(message) if isinstance(message, Utterance) else message
+        if isinstance(message, Utterance):
+            message.expires_at = None
+            return self._redaction.utterance(message)
+        return message
 
     def _read(self, record: ConsumerRecord) -> Message:
-        value = record.value or b""
-        if record.topic == self._topics.frames:
-            return codec.decode(value, FramesMessage)
-        if record.topic == self._topics.outcomes:
-            return codec.decode(value, Outcome)
-        if record.topic == self._topics.decisions:
-            return codec.decode(value, Decision)
-        fallback_id = headers.fallback_id(record.headers, record.topic, record.partition, record.offset)
-        utterance = self._reader.read(value, fallback_id if self._reader.format else None)
-        utterance.expires_at = None
-        return utterance
+        return read_message(record, self._topics, self._reader)
 
 
 async def _read_to(
@@ -281,4 +271,4 @@ async def _read_to(
 
 
 def _is_replayed(record: ConsumerRecord) -> bool:
-    return headers.find(record.headers, headers.REPLAY) is not None
+    return headers.has(record.headers, headers.REPLAY)

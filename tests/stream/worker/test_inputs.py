@@ -102,7 +102,7 @@ def test_frames_that_never_come_cost_the_deadline_and_not_the_decision(cluster, 
     send(cluster, split(cluster, utterances)[0])
     assert decisions_for(cluster, utterances) == router.decide(without_frames(utterances))
     for [record] in records_for(cluster, [utterance.id for utterance in utterances]).values():
-        assert headers.read_latency(record.headers) >= 0.99
+        assert headers.read_seconds(record.headers, headers.LATENCY) >= 0.99
     assert worker.metric("callroute_join_timeouts_total") == timeouts + 5
 
 

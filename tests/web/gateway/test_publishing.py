@@ -41,7 +41,7 @@ def test_the_masked_utterance_and_the_very_answer_are_published(cluster, model_p
     assert heard.key == decided.key == b"c1"
     assert dict(heard.headers).keys() == {headers.DECIDED, "traceparent"}
     assert headers.find(decided.headers, "traceparent") == TRACE
-    assert headers.read_latency(decided.headers) > 0
+    assert headers.read_seconds(decided.headers, headers.LATENCY) > 0
     assert json.loads(refused.value)["reason"] == "invalid"
 
 

@@ -62,13 +62,14 @@ def resend(
     import asyncio
 
     from callroute.stream import dead_letters
+    from callroute.stream.records import Place
 
     listed = everything or since is not None
     if listed == bool(places):
         raise click.UsageError("give either the places to resend, or --all or --since")
 
-    async def send() -> tuple[int, dict[dead_letters.Place, str]]:
-        chosen = [dead_letters.Place(*place) for place in places]
+    async def send() -> tuple[int, dict[Place, str]]:
+        chosen = [Place(*place) for place in places]
         if listed:
             chosen = [each.place async for each in dead_letters.read_letters(cluster, since or 0.0, _report)]
         return await dead_letters.resend(cluster, chosen, skip_copies=listed)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import msgspec
 from aiokafka import ConsumerRecord, TopicPartition
 
-from callroute import codec, limits
+from callroute import codec
 from callroute.errors import InvalidMessage
 from callroute.messages import DeadLetter, Id, Name, Reason, Utterance
-from callroute.recognisers import Reader
 from callroute.runtime.channels import warning_of_channel
 from callroute.stream import headers, registry
+from callroute.stream.records import is_stamped_by_broker, place_of, read_utterance
 from callroute.stream.sending import Record, partition_for
 from callroute.stream.worker import WorkerSettings
 from callroute.stream.worker.join import Held, Join, Limits, Released, Side
@@ -32,7 +32,6 @@ LATE_SECONDS = 0.1
 ANSWER_SECONDS = 0.5
 
 _HELD_OVERHEAD = 600  # bytes of Python objects around a message's own
-_STAMPED_BY_BROKER = 1  # a record's `timestamp_type`
 _DECODED_SIZE = 4  # times the size of the JSON
 
 
@@ -133,7 +132,7 @@ class Intake:
         return min((join.next_due() for join in self._busy), default=inf)
 
     def _read_utterance(self, record: ConsumerRecord, join: Join | None, batch: Batch, out: Released) -> None:
-        if record.headers and headers.find(record.headers, headers.DECIDED) is not None:
+        if headers.has(record.headers, headers.DECIDED):
             return
         try:
             utterance = read_utterance(record, self._reader)
@@ -145,10 +144,9 @@ class Intake:
                 )
             return
 
-        if record.headers and (time_to_live := headers.read_seconds(record.headers, headers.TTL)) is not None:
+        if (time_to_live := headers.read_seconds(record.headers, headers.TTL)) is not None:
             # A producer's own stamp is no better than its clock, and a late answer does less harm than none.
-            stamped = record.timestamp_type == _STAMPED_BY_BROKER
-            utterance.expires_at = arrival(record) + time_to_live if stamped else None
+            utterance.expires_at = arrival(record) + time_to_live if is_stamped_by_broker(record) else None
         turn = Received(utterance, record)
         if not (join and utterance.frames_follow and utterance.frames is None):
             batch.turns.append(turn)
@@ -174,7 +172,7 @@ class Intake:
                     return
                 id, content = error.id, _Content(record, error.call_id or error.id, None, False)
         held = self._held(id, content, 1)
-        if record.headers and headers.find(record.headers, headers.FORWARDED) is not None:
+        if headers.has(record.headers, headers.FORWARDED):
             self._note_transit(held)
         join.add_frames(held, self._now, out)
 
@@ -187,7 +185,7 @@ class Intake:
         record = held.content.record
         if not (self._settings.forwarding and held.content.usable) or _size(record) > OUTPUT_BYTES:
             return None
-        if record.headers and headers.find(record.headers, headers.FORWARDED) is not None:
+        if headers.has(record.headers, headers.FORWARDED):
             return None
         return partition_for(_key(held.content), self._count) != number
 
@@ -224,35 +222,21 @@ class Intake:
                     batch.offsets[self._partitions[side]] = offset
 
 
-def read_utterance(record: ConsumerRecord, reader: Reader) -> Utterance:
-    """A bare payload is named by its header, or else by where it sits. Raises `InvalidMessage`."""
-    if reader.format is None:
-        return reader.read(record.value or b"")
-    place = record.topic, record.partition, record.offset
-    if len(id := headers.fallback_id(record.headers, *place)) > limits.NAME_CHARACTERS:
-        id = headers.fallback_id((), *place)
-    return reader.read(record.value or b"", id)
-
-
 def dead_letter(record: ConsumerRecord, cause: str) -> DeadLetter:
-    return DeadLetter(record.topic, record.partition, record.offset, registry.fault_of(record.value) or cause)
+    return DeadLetter(*place_of(record), registry.fault_of(record.value) or cause)
 
 
 def arrival(record: ConsumerRecord) -> float:
     """The Unix time at which a message first reached Kafka, before any forwarding."""
-    stamp = record.headers and headers.find(record.headers, headers.FORWARDED)
+    stamp = headers.find(record.headers, headers.FORWARDED)
     if stamp and stamp.isdecimal() and len(stamp) < 20:
         return int(stamp) / 1000
     return record.timestamp / 1000 if record.timestamp else time.time()
 
 
 def _size(record: ConsumerRecord) -> int:
-    size = record.serialized_value_size + record.serialized_key_size
-    return (
-        size + sum(len(name) + len(value or b"") for name, value in record.headers)
-        if record.headers
-        else size
-    )
+    in_headers = sum(len(name) + len(value or b"") for name, value in record.headers)
+    return record.serialized_value_size + record.serialized_key_size + in_headers
 
 
 def _key(content: _Content) -> bytes:

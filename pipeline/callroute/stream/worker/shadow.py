@@ -23,10 +23,11 @@ from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
 from callroute.runtime.running import in_background
 from callroute.stream.outbox import publish_cards
+from callroute.stream.records import read_utterance
 from callroute.stream.sending import sending
 from callroute.stream.topics import ensure_topics
 from callroute.stream.worker import WorkerSettings, deciding
-from callroute.stream.worker.intake import Received, read_utterance
+from callroute.stream.worker.intake import Received
 
 BUFFER_BYTES = 64_000_000
 DRAIN_SECONDS = 5.0

@@ -9,6 +9,7 @@ from aiokafka import TopicPartition
 from callroute.errors import BrokerError, InvalidMessage
 from callroute.stream import spans
 from callroute.stream.cluster import Cluster
+from callroute.stream.records import time_of
 from callroute.web.dashboard import decoding
 from callroute.web.dashboard.board import Board, marks_of
 from callroute.web.dashboard.calls import Remembered
@@ -47,7 +48,7 @@ class Archive:
                 async for record in spans.read_each(consumer, partition, offsets):
                     with suppress(InvalidMessage):
                         place = Place(number, record.offset)
-                        arrival = decoding.arrival_of(record, decoding.time_of(record, time.time()))
+                        arrival = decoding.arrival_of(record, time_of(record, time.time()))
                         marks = marks_of(arrival.decision, wanted[place].routed.accepted_by)
                         found[place] = self._board.feed.entry(arrival, marks)
         self._fetched |= found

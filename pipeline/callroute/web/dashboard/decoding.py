@@ -10,11 +10,6 @@ from callroute.stream import headers
 from callroute.web.dashboard.feed import Arrival, Place
 
 
-def time_of(record: ConsumerRecord, now: float) -> float:
-    """A producer's clock may run ahead of ours, and an old producer's records have no time."""
-    return min(record.timestamp / 1000, now) if (record.timestamp or 0) > 0 else now
-
-
 def arrival_of(record: ConsumerRecord, time: float) -> Arrival:
     decision = codec.decode(record.value, Decision)
     features = decision.features
@@ -30,7 +25,7 @@ def arrival_of(record: ConsumerRecord, time: float) -> Arrival:
         decision,
         record.value,
         replay=replay and replay[: limits.NAME_CHARACTERS],
-        latency=headers.read_latency(record.headers),
+        latency=headers.read_seconds(record.headers, headers.LATENCY),
         place=Place(record.partition, record.offset),
     )
 

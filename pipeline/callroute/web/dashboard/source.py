@@ -18,6 +18,7 @@ from callroute.learning.progress import Progress
 from callroute.messages import DeadLetter, Outcome
 from callroute.stream import connections, spans
 from callroute.stream.cluster import Cluster
+from callroute.stream.records import time_of
 from callroute.stream.topics import describe_topics
 from callroute.web.dashboard import decoding
 from callroute.web.dashboard.backlog import Backlog
@@ -189,7 +190,7 @@ class Source:
         self._board.advance(now)
         arrivals: list[Arrival] = []
         for record in batch:
-            sent = decoding.time_of(record, now)
+            sent = time_of(record, now)
             try:
                 if record.value is not None:
                     self._take(record, sent, arrivals)
