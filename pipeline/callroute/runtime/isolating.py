@@ -9,7 +9,7 @@ from callroute.router import Router
 def decide_each(router: Router, utterances: Sequence[Utterance]) -> list[Decision | Exception]:
     """A decision for each utterance, or in its place the error that it caused."""
     try:
-        return [*router.decide(utterances)]
+        return [*router.decide(utterances)] if utterances else []
     except Exception as error:
         if len(utterances) <= 1 or isinstance(error, MemoryError):
             return [error] * len(utterances)

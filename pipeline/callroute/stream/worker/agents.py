@@ -96,7 +96,9 @@ class Agents:
                 self._ask()
 
     async def _send(self, batch: Batch) -> None:
-        self._count(batch)
+        self._metrics.join_timeouts.inc(batch.timeouts)
+        self._metrics.forwarded.inc(len(batch.forwards))
+        self._orphans.inc(batch.orphans)
         if batch.forwards:
             self._track(self._sender.send(batch.forwards))
         delivery = None
@@ -148,12 +150,6 @@ class Agents:
 
     def _is_in_epoch(self, batch: Batch) -> bool:
         return batch.epoch == self.app.consumer.epoch
-
-    def _count(self, batch: Batch) -> None:
-        if batch.timeouts or batch.orphans or batch.forwards:
-            self._metrics.join_timeouts.inc(batch.timeouts)
-            self._orphans.inc(batch.orphans)
-            self._metrics.forwarded.inc(len(batch.forwards))
 
     def _dead_letter(self, letter: DeadLetter) -> Record:
         key = f"{letter.topic}:{letter.partition}:{letter.offset}"

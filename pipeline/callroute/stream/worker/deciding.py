@@ -60,40 +60,30 @@ def decide(router: Router, turns: list[Received], dead_letters: list[DeadLetter]
                 utterance.frames = codec.decode_frames(turn.frames.value)
             except InvalidMessage as error:
                 dead_letters.append(dead_letter(turn.frames, str(error)))
-    scored = _score(router, live, dead_letters) if live else []
-    if len(live) == len(turns):
-        return scored
-    rest = iter(scored)
-    return [router.refuse(turn.utterance, turn.refusal) if turn.refusal else next(rest) for turn in turns]
+    results = iter(decide_each(router, [turn.utterance for turn in live]))
+    decisions = []
+    for turn in turns:
+        result = router.refuse(turn.utterance, turn.refusal) if turn.refusal else next(results)
+        if isinstance(result, Exception):
+            result = _reject(router, turn, result, dead_letters)
+        decisions.append(result)
+    return decisions
 
 
 def waits(turns: list[Received]) -> list[float]:
     """The seconds since the last of each turn's inputs reached Kafka."""
     now = time.time()
-    return [
-        max(
-            0.0,
-            now - (max(arrival(turn.record), arrival(turn.frames)) if turn.frames else arrival(turn.record)),
-        )
-        for turn in turns
-    ]
+    return [max(0.0, now - max(arrival(turn.record), arrival(turn.frames or turn.record))) for turn in turns]
 
 
 def outgoing(
     topic: str, turns: list[Received], decisions: list[Decision], waited: list[float]
 ) -> list[Record]:
-    latency, passed_on = headers.latency, headers.passed_on
-    return [
-        Record(
-            topic,
-            (decision.call_id or decision.id).encode(),
-            _encode(decision),
-            [*passed_on(turn.record.headers), latency(seconds)]
-            if turn.record.headers
-            else [latency(seconds)],
-        )
-        for turn, decision, seconds in zip(turns, decisions, waited, strict=True)
-    ]
+    records = []
+    for turn, decision, seconds in zip(turns, decisions, waited, strict=True):
+        marks = [*headers.passed_on(turn.record.headers), headers.latency(seconds)]
+        records.append(Record(topic, turn.utterance.key.encode(), _encode(decision), marks))
+    return records
 
 
 def _encode(decision: Decision) -> bytes:
@@ -102,14 +92,6 @@ def _encode(decision: Decision) -> bytes:
         # Every other field has a limit of its own, but normalising can lengthen words many times over.
         value = codec.encode(replace(decision, words=[], supporting=[], unknown=[]))
     return value
-
-
-def _score(router: Router, turns: list[Received], dead_letters: list[DeadLetter]) -> list[Decision]:
-    results = decide_each(router, [turn.utterance for turn in turns])
-    return [
-        _reject(router, turn, result, dead_letters) if isinstance(result, Exception) else result
-        for turn, result in zip(turns, results, strict=True)
-    ]
 
 
 def _reject(router: Router, turn: Received, error: Exception, dead_letters: list[DeadLetter]) -> Decision:
