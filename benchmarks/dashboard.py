@@ -4,7 +4,6 @@ First a worker decides a replay at its top rate. Then decisions with ever-new id
 dashboard's memory. Last, single decisions are timed from their publication until they are on the page.
 """
 
-import asyncio
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -17,9 +16,9 @@ from prometheus_client.parser import text_string_to_metric_families
 from benchmarks import corpora
 from benchmarks.tables import print_head, print_row
 from callroute.stream.local_broker import LocalBroker
-from callroute.stream.replay import replay
 from tests import kafka
 from tests.browser import chromium, visit
+from tests.kafka import replay
 from tests.web.dashboard.running import dashboard, get, overview_when
 from tests.workers import Worker
 
@@ -48,7 +47,7 @@ def beside_the_worker(cluster, url, model, utterances, passes):
     with Worker(cluster, model) as worker:
         before = worker.metric(CPU), metric(url, CPU)
         with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, replay(cluster, utterances, passes=passes))
+            thread.submit(replay, cluster, utterances, passes)
             await_calls(url, count := passes * len(utterances))
         print_row("Worker, utterances per CPU-second", f"{count / (worker.metric(CPU) - before[0]):,.0f}")
         print_row("Dashboard, on the same traffic", f"{count / (metric(url, CPU) - before[1]):,.0f}")

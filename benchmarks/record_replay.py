@@ -23,8 +23,7 @@ from callroute import codec
 from callroute.storage.recording import read_decisions
 from callroute.stream import connections, spans
 from callroute.stream.local_broker import LocalBroker
-from callroute.stream.replay import replay
-from tests.kafka import flags, fresh_cluster, started
+from tests.kafka import flags, fresh_cluster, replay, started
 from tests.workers import Worker
 
 PATIENCE = 1800
@@ -69,7 +68,7 @@ def main():
         first, second = Path(folder, "live.recording"), Path(folder, "trial.recording")
         with Worker(live, model):
             # Plain words, so that the recording's own masking is part of what is compared.
-            asyncio.run(replay(live, traffic, words="plain"))
+            replay(live, traffic, words="plain")
             asyncio.run(await_decisions(live, count))
         costs = {"record": measured("record", "--out", first, *flags(live))}
         with Worker(trial, model):

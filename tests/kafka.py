@@ -182,3 +182,14 @@ def wait_until(condition, timeout=PATIENCE):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.05)
     return value
+
+
+def replay(cluster, utterances, passes=1, words="masked"):
+    """Publish utterances as `callroute replay` does, with no file, and say how many were sent."""
+    from callroute.storage.lines import in_batches
+    from callroute.storage.redaction import Redaction
+    from callroute.stream.replay import BATCH, Pace, Replay
+
+    run = Replay(cluster, Pace(), passes=passes, redaction=Redaction(words), report=pytest.fail)
+    asyncio.run(run.publish(lambda: in_batches(((0.0, each) for each in utterances), BATCH)))
+    return run.published

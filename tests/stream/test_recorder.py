@@ -13,11 +13,20 @@ from callroute.messages import Decision, Outcome, Utterance
 from callroute.storage.recording import Recording, read_decisions, read_utterances
 from callroute.stream import connections, headers
 from callroute.stream import recorder as recording
-from callroute.stream.replay import replay
 from tests import kafka
 from tests.builders import traffic, utterance
 from tests.decisions import decision
-from tests.kafka import PATIENCE, create_topic, create_topics, flags, publish, run, started, wait_until
+from tests.kafka import (
+    PATIENCE,
+    create_topic,
+    create_topics,
+    flags,
+    publish,
+    replay,
+    run,
+    started,
+    wait_until,
+)
 from tests.stored import unpacked
 from tests.workers import Worker
 
@@ -41,7 +50,7 @@ def record(cluster, tmp_path, monkeypatch):
 
 def test_all_four_topics_are_joined_with_no_group_and_repeats_counted_once(cluster, record):
     utterances, topics = traffic(60), cluster.topics
-    asyncio.run(replay(cluster, utterances, passes=2))
+    replay(cluster, utterances, passes=2)
     publish(cluster, topics.decisions, *[decision(each.id, each.route) for each in utterances[:50]] * 2)
     publish(cluster, topics.outcomes, *[Outcome(each.id, each.route, "agent") for each in utterances[:40]])
 
@@ -106,7 +115,7 @@ def test_bare_payloads_get_the_ids_that_workers_give_them(cluster, record):
 
 
 def test_replayed_traffic_can_be_left_out(cluster, record):
-    asyncio.run(replay(cluster, [utterance("hello", id="replayed")]))
+    replay(cluster, [utterance("hello", id="replayed")])
     publish(cluster, cluster.topics.nbest, utterance("hello", id="live"))
     assert "1 of them were replayed" in record().stderr
     assert record("--live-only").ids == ["live"]
@@ -186,7 +195,7 @@ def test_stopping_part_way_leaves_every_utterance_its_frames(cluster, tmp_path, 
     monkeypatch.setattr(recording, "GRACE_SECONDS", 0)
     create_topics(cluster, 2)
     padded = [replace(each, meta={"padding": "x" * 15_000}) for each in traffic(300)]
-    asyncio.run(replay(cluster, padded))
+    replay(cluster, padded)
     recorder = recording.Recorder(cluster)
     recorder.stop()
 
@@ -202,7 +211,7 @@ def test_following_live_traffic_keeps_it_however_it_ends(cluster, tmp_path, endi
     path, utterances = tmp_path / "calls", traffic(20)
     with started("record", "--out", path, "--follow", *flags(cluster)) as recorder:
         assert recorder.stderr.readline().startswith("Recording.")
-        asyncio.run(replay(cluster, utterances))
+        replay(cluster, utterances)
         wait_until(lambda: sum(each.frames is not None for each in read_utterances(path)) == 20)
         recorder.send_signal(ending)
         assert recorder.wait(PATIENCE) == (0 if ending == signal.SIGINT else -ending)
@@ -242,7 +251,7 @@ def test_recording_and_replaying_through_a_real_worker_gives_the_same_decisions(
     ]
     create_topics(cluster, 2)
     with Worker(cluster, model_path):
-        asyncio.run(replay(cluster, utterances, words="plain"))
+        replay(cluster, utterances, words="plain")
         first = kafka.read_decisions(cluster, 100)
         path = record().path
         assert run("replay", path, "--speed", "max", "--onto-origin", *flags(cluster)).exit_code == 0

@@ -16,8 +16,10 @@ from callroute import codec
 from callroute.messages import FramesMessage, Utterance
 from callroute.storage.inputs import FileReader
 from callroute.storage.recording import Origin, Writer
+from callroute.storage.redaction import Redaction
 from callroute.stream import headers
 from callroute.stream import replay as replaying
+from tests import kafka
 from tests.builders import traffic, utterance
 from tests.kafka import PATIENCE, create_topic, create_topics, flags, publish, read_topic, run, started
 
@@ -121,17 +123,17 @@ def test_pace(cluster, tmp_path, monkeypatch, pace, passes, waits):
     monkeypatch.setattr(replaying, "time", SimpleNamespace(monotonic=lambda: sum(slept)))
     monkeypatch.setattr(replaying, "asyncio", SimpleNamespace(sleep=sleep))
     create_topics(cluster, 1)
-    replay = replaying.Replay(cluster, pace, passes=passes)
+    replay = replaying.Replay(cluster, pace, passes=passes, redaction=Redaction(), report=pytest.fail)
 
     asyncio.run(replay.files([recorded(tmp_path / "calls", 0, 10, 40)], FileReader()))
 
     assert slept == pytest.approx(waits)
-    assert len(published(cluster)) == replay.tally.published == 3 * passes
+    assert len(published(cluster)) == replay.published == 3 * passes
 
 
 def test_each_pass_of_each_run_has_a_mark_of_its_own(cluster):
     for _ in range(2):
-        assert asyncio.run(replaying.replay(cluster, traffic(3), passes=2)) == 6
+        assert kafka.replay(cluster, traffic(3), passes=2) == 6
     marks = Counter(
         headers.find(each.headers, headers.REPLAY) for each in read_topic(cluster, cluster.topics.nbest)
     )

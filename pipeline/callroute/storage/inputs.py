@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from callroute.errors import CallrouteError, InvalidMessage
+from callroute.errors import InvalidMessage
 from callroute.messages import DESCRIPTION, TYPED, Hypothesis, Utterance
 from callroute.recognisers import Reader
 from callroute.recognisers.event_log import PAUSE
@@ -25,6 +25,7 @@ from callroute.storage.lines import (
     Batch,
     Block,
     Notify,
+    in_batches,
     line_blocks,
     name_of,
     opened,
@@ -105,11 +106,11 @@ class FileReader:
             if self.notes_origin:
                 places = recording.read_origin(path).places
                 calls = (replace(call, recorded_from=places) for call in calls)
-            return _batched(calls)
+            return in_batches(calls, _BATCH)
         if (examples := self._typed_examples(path, score_typed)) is not None:
-            return _batched(
-                as_scored(each) if score_typed and isinstance(each, Utterance) else each for each in examples
-            )
+            if score_typed:
+                examples = (as_scored(each) if isinstance(each, Utterance) else each for each in examples)
+            return in_batches(examples, _BATCH)
         return self._payloads(path) if self.reader.format else self._messages(path, score_typed)
 
     def _routes_in(self, files: list[Path]) -> Iterator[str]:
@@ -205,20 +206,6 @@ def read_utterances(
 
 def _listed(paths: Paths) -> list[Path]:
     return list(map(Path, [paths] if isinstance(paths, Path | str) else paths))
-
-
-def _batched(items: Iterable[Utterance | BadLine]) -> Iterator[Batch]:
-    batch: Batch = []
-    try:
-        for item in items:
-            batch.append(item)
-            if len(batch) == _BATCH:
-                yield batch
-                batch = []
-    except CallrouteError:
-        yield batch  # what precedes the damage is good
-        raise
-    yield batch
 
 
 def _is_tab_delimited_text(path: Path) -> bool:

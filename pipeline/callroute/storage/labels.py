@@ -13,7 +13,7 @@ from callroute.errors import CallrouteError, InvalidMessage
 from callroute.evaluation.route_names import RouteNames
 from callroute.messages import Id, Name, Text, Utterance
 from callroute.storage.examples import OUT_OF_SCOPE, Columns, route_of
-from callroute.storage.lines import BadLine, Notify, line_blocks, name_of
+from callroute.storage.lines import BadLine, Notify, name_of, numbered_lines
 from callroute.storage.recording import Recording
 from callroute.storage.tables import is_table, read_rows, spelling
 
@@ -143,13 +143,9 @@ def _from_table(
 
 
 def _from_lines(path: Path) -> Iterator[tuple[str, Label]]:
-    for block in line_blocks(path):
-        if isinstance(block, BadLine):
-            raise CallrouteError(str(block))
-        for number, line in enumerate(block[1], block[0]):
-            place = f"{name_of(path)}:{number}"
-            try:
-                if line.strip():
-                    yield place, codec.decode(line, Label)
-            except InvalidMessage as error:
-                raise CallrouteError(f"{place}: {error}") from None
+    for number, line in numbered_lines(path):
+        place = f"{name_of(path)}:{number}"
+        try:
+            yield place, codec.decode(line, Label)
+        except InvalidMessage as error:
+            raise CallrouteError(f"{place}: {error}") from None

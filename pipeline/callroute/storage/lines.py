@@ -5,7 +5,7 @@ import io
 import sys
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ from callroute import codec, limits
 from callroute.errors import CallrouteError
 from callroute.messages import Utterance
 
+Item = TypeVar("Item")
 Parsed = TypeVar("Parsed")
 
 GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
@@ -126,6 +127,29 @@ def line_blocks(path: Path) -> Iterator[Block]:
             return
     if rest:
         yield number, [rest.removeprefix(BOM_UTF8)]
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, of a file that is of no use unless it is whole."""
+    for block in line_blocks(path):
+        if isinstance(block, BadLine):
+            raise CallrouteError(str(block))
+        yield from ((number, line) for number, line in enumerate(block[1], block[0]) if line.strip())
+
+
+def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """Where a file is damaged, what precedes the damage is still given. The last batch may be empty."""
+    batch: list[Item] = []
+    try:
+        for item in items:
+            batch.append(item)
+            if len(batch) == size:
+                yield batch
+                batch = []
+    except CallrouteError:
+        yield batch
+        raise
+    yield batch
 
 
 def _chunks(file: io.BufferedIOBase, gather: bool) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from callroute.recognisers import Reader, kaldi
 from callroute.recognisers.event_log import TurnCutter, TurnSegments
 from callroute.recognisers.segments import Kind, unheard_speech
 from callroute.storage.documents import Document
-from callroute.storage.lines import BadLine, Batch, Notify, id_at, line_blocks
+from callroute.storage.lines import BadLine, Batch, Notify, id_at, numbered_lines
 
 Documents = Iterable[list[Document | BadLine]]
 
@@ -89,11 +89,8 @@ class KaldiCosts:
 
 def _by_utterance(path: Path) -> dict[bytes, bytes]:
     lines: dict[bytes, list[bytes]] = {}
-    for block in line_blocks(path):
-        if isinstance(block, BadLine):
-            raise CallrouteError(str(block))
-        for line in filter(bytes.strip, block[1]):
-            lines.setdefault(kaldi.utterance_of(line), []).append(line.rstrip())
+    for _, line in numbered_lines(path):
+        lines.setdefault(kaldi.utterance_of(line), []).append(line.rstrip())
     return {name: b"\n".join(group) for name, group in lines.items()}
 
 

@@ -1,7 +1,6 @@
 """Publishes files and recordings as traffic, each pass marked in a header."""
 
 import asyncio
-import itertools
 import math
 import secrets
 import time
@@ -13,9 +12,9 @@ from msgspec.structs import replace
 
 from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Utterance
-from callroute.settings import Words
 from callroute.storage import recording
 from callroute.storage.inputs import BadLine, FileReader
+from callroute.storage.lines import in_batches
 from callroute.storage.redaction import Redaction
 from callroute.stream import headers
 from callroute.stream.cluster import Cluster
@@ -41,34 +40,26 @@ class Pace:
         return 1 / self.rate if self.rate else recorded / self.speed
 
 
-@dataclass
-class Tally:
-    """What a replay has done so far."""
-
-    published: int = 0
-    refused: int = 0
-
-
 class Replay:
-    """One run of publishing. `tally` stays true when the run is cancelled or fails.
+    """One run of publishing. `published` and `refused` stay true when the run is cancelled or fails.
 
-    `report` is told of each line that cannot be published, once; without it such a line is an error.
+    `report` is told of each line that cannot be published, once.
     """
 
     def __init__(
         self,
         cluster: Cluster,
-        pace: Pace | None = None,
+        pace: Pace,
         *,
-        passes: int | None = 1,
-        redaction: Redaction | None = None,
-        report: Callable[[str], None] | None = None,
+        passes: int | None,
+        redaction: Redaction,
+        report: Callable[[str], None],
     ) -> None:
-        self.tally = Tally()
+        self.published = self.refused = 0
         self._cluster = cluster
-        self._pace = pace or Pace()
+        self._pace = pace
         self._passes = passes
-        self._redaction = redaction or Redaction()
+        self._redaction = redaction
         self._report = report
         self._pass = 1
         self._due = -math.inf
@@ -88,24 +79,22 @@ class Replay:
             self._guarded = dict(zip(places, live, strict=True))
         for path in filter(recording.is_recording, paths):
             self._refuse_origin(path, recording.read_origin(path).places)
-        await self._run(lambda: (batch for path in paths for batch in self._batches(path, files)))
+        await self.publish(lambda: (batch for path in paths for batch in self._batches(path, files)))
 
-    async def utterances(self, utterances: Iterable[Utterance]) -> None:
-        await self._run(lambda: _in_batches((0.0, utterance) for utterance in utterances))
-
-    async def _run(self, read: Callable[[], Iterable[Batch]]) -> None:
+    async def publish(self, read: Callable[[], Iterable[Batch]]) -> None:
+        """`read` gives the batches of one pass."""
         await ensure_topics(self._cluster, required=self._cluster.topics.inputs)
         run = secrets.token_hex(4)
         async with sending(self._cluster, self._cluster.topics.inputs) as sender:
             while self._passes is None or self._pass <= self._passes:
-                before = self.tally.published
+                before = self.published
                 for batch in read():
-                    await self._publish(batch, sender, (headers.REPLAY, f"{run}:{self._pass}".encode()))
-                if self.tally.published == before:
+                    await self._send_batch(batch, sender, (headers.REPLAY, f"{run}:{self._pass}".encode()))
+                if self.published == before:
                     return
                 self._pass += 1
 
-    async def _publish(self, batch: Batch, sender: Sender, mark: headers.Header) -> None:
+    async def _send_batch(self, batch: Batch, sender: Sender, mark: headers.Header) -> None:
         """Delivers all before the next batch is read, since reading a pipe may block for any time."""
         topics = self._cluster.topics
         due: list[Record] = []
@@ -125,7 +114,7 @@ class Replay:
 
     async def _deliver(self, sender: Sender, records: list[Record]) -> None:
         await sender.send(records)
-        self.tally.published += sum(record.topic == self._cluster.topics.nbest for record in records)
+        self.published += sum(record.topic == self._cluster.topics.nbest for record in records)
 
     def _wait(self, recorded_gap: float) -> float:
         """The seconds until the next utterance is due."""
@@ -137,7 +126,7 @@ class Replay:
 
     def _batches(self, path: Path, files: FileReader) -> Iterator[Batch]:
         if recording.is_recording(path):
-            yield from _in_batches(_with_gaps(path))
+            yield from in_batches(_with_gaps(path), BATCH)
             return
         for lines in files.read_batches(path, score_typed=True):
             for line in lines:
@@ -148,10 +137,8 @@ class Replay:
             yield [(0.0, line) for line in lines if isinstance(line, Utterance)]
 
     def _refuse(self, fault: str) -> None:
-        if self._report is None:
-            raise CallrouteError(fault)
         if self._pass == 1:
-            self.tally.refused += 1
+            self.refused += 1
             self._report(fault)
 
     def _refuse_origin(self, path: Path, places: Iterable[str]) -> None:
@@ -162,40 +149,9 @@ class Replay:
             )
 
 
-async def replay(
-    cluster: Cluster,
-    utterances: Iterable[Utterance],
-    *,
-    rate: float | None = None,
-    passes: int | None = 1,
-    words: Words = "masked",
-) -> int:
-    """Publish `utterances` at `rate` a second, `passes` times or for ever, and return how many were sent.
-
-    More than one pass needs a collection, not an iterator.
-    """
-    run = Replay(cluster, Pace(rate), passes=passes, redaction=Redaction(words))
-    await run.utterances(utterances)
-    return run.tally.published
-
-
 def _with_gaps(path: Path) -> Iterator[tuple[float, Utterance]]:
     with recording.Recording(path) as opened:
         previous = None
         for arrived, utterance in opened.timed_utterances():
             yield (0.0 if previous is None else arrived - previous), utterance
             previous = arrived
-
-
-def _in_batches(turns: Iterator[tuple[float, Utterance]]) -> Iterator[Batch]:
-    while True:
-        batch: Batch = []
-        try:
-            batch.extend(itertools.islice(turns, BATCH))
-        except CallrouteError:
-            # What a damaged recording gave before the damage is still published.
-            yield batch
-            raise
-        if not batch:
-            return
-        yield batch

@@ -69,14 +69,14 @@ def command(
     try:
         finished = run_until_stopped(replay.files(paths, files, onto_origin=onto_origin))
     finally:
-        if tally := replay.tally.published:
+        if count := replay.published:
             seconds = time.monotonic() - started
             click.echo(
-                f"Published {tally:,} utterances to {cluster.topics.nbest} in {seconds:.1f} s", err=True
+                f"Published {count:,} utterances to {cluster.topics.nbest} in {seconds:.1f} s", err=True
             )
-    if replay.tally.refused:
-        raise click.ClickException(f"{replay.tally.refused:,} could not be published; see above")
+    if replay.refused:
+        raise click.ClickException(f"{replay.refused:,} could not be published; see above")
     if not finished and not loop:
         raise click.Abort
-    if finished and not tally:
+    if finished and not count:
         raise click.ClickException("there were no utterances to publish")
