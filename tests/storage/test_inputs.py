@@ -238,3 +238,9 @@ def test_a_recording_is_read_like_any_other_file(tmp_path):
             writer.add(utterance, at)
         writer.finish()
     assert list(read_utterances(tmp_path / "monday")) == TRAFFIC
+
+
+@pytest.mark.parametrize("name", ["calls.txt", "calls.csv", "nlu.yml"])
+def test_a_damaged_gzip_file_of_any_kind_is_one_clear_error(read, name):
+    with pytest.raises(CallrouteError, match=f"{name}: the gzip file is cut short or damaged"):
+        read(gzip.compress(b"text\troute\n")[:12], name=name)

@@ -20,7 +20,7 @@ from callroute.storage import recording_file
 from callroute.storage.atomic import claim, replacing
 from callroute.storage.erasure import Caller
 from callroute.storage.examples import ID_NAMES
-from callroute.storage.lines import GZIP_FAULTS, name_of, opened, suffix_of
+from callroute.storage.lines import name_of, opened, suffix_of
 from callroute.storage.recording import is_recording
 from callroute.storage.recording_file import END, Kind
 from callroute.storage.sheets import guarded, save_workbook, visible
@@ -143,13 +143,10 @@ class _TextFile(CallFile):
     def _lines(self) -> Iterator[tuple[int, str]]:
         with opened(self.path) as binary:
             text = io.TextIOWrapper(cast(IO[bytes], binary), "utf-8", "surrogateescape", newline="")
-            try:
-                for number, line in enumerate(iter(lambda: text.readline(limits.MESSAGE_BYTES), ""), 1):
-                    if "\0" in line:
-                        raise CallrouteError(f"{self.name} cannot be searched: it is not text in UTF-8")
-                    yield number, line
-            except GZIP_FAULTS:
-                raise CallrouteError(f"{self.name}: the gzip file is cut short or damaged") from None
+            for number, line in enumerate(iter(lambda: text.readline(limits.MESSAGE_BYTES), ""), 1):
+                if "\0" in line:
+                    raise CallrouteError(f"{self.name} cannot be searched: it is not text in UTF-8")
+                yield number, line
 
 
 class _JsonLines(_TextFile):

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from itertools import chain
@@ -28,7 +27,7 @@ from callroute.storage.lines import (
     in_batches,
     line_blocks,
     name_of,
-    opened,
+    start_of,
 )
 from callroute.storage.payloads import KaldiCosts
 from callroute.storage.review_sheets import FilledSheet, is_sheet
@@ -212,8 +211,7 @@ def _is_tab_delimited_text(path: Path) -> bool:
     """Spreadsheets save that as `.txt`, and people may name JSON Lines so too."""
     if path.suffix.lower() != ".txt" or not path.is_file():
         return False
-    with opened(path) as file:
-        start = file.read1(1024).removeprefix(BOM_UTF8).lstrip()
+    start = start_of(path, 1024).lstrip()
     return bool(start) and not start.startswith(b"{")
 
 

@@ -20,7 +20,7 @@ from callroute.messages import Utterance
 Item = TypeVar("Item")
 Parsed = TypeVar("Parsed")
 
-GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
+_GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
 
 WHOLE_FILE_BYTES = 50_000_000
 
@@ -72,16 +72,16 @@ def opened(path: Path) -> Iterator[io.BufferedIOBase]:
                 file = stack.enter_context(path.open("rb"))
             except OSError as error:
                 raise CallrouteError(f"cannot read {path}: {error.strerror}") from None
-        yield gzip.GzipFile(fileobj=file) if file.peek(1).startswith(_GZIP_MARK) else file
+        try:
+            yield gzip.GzipFile(fileobj=file) if file.peek(1).startswith(_GZIP_MARK) else file
+        except _GZIP_FAULTS:
+            raise CallrouteError(f"{name_of(path)}: the gzip file is cut short or damaged") from None
 
 
 def start_of(path: Path, size: int) -> bytes:
     """Up to `size` of the file's first bytes, without a byte-order mark."""
-    try:
-        with opened(path) as file:
-            return file.read(size).removeprefix(BOM_UTF8)
-    except GZIP_FAULTS:
-        raise CallrouteError(f"{name_of(path)}: the gzip file is cut short or damaged") from None
+    with opened(path) as file:
+        return file.read(size).removeprefix(BOM_UTF8)
 
 
 def whole_file(path: Path) -> bytes:
@@ -122,7 +122,7 @@ def line_blocks(path: Path) -> Iterator[Block]:
                     cause = f"the line is over the limit of {limits.MESSAGE_BYTES:,} bytes"
                     yield BadLine(name_of(path), number, cause)
                     number, rest, skipping = number + 1, b"", True
-        except GZIP_FAULTS:
+        except _GZIP_FAULTS:
             yield BadLine(name_of(path), number, "the gzip file is cut short or damaged from here on")
             return
     if rest:
@@ -163,7 +163,7 @@ def _chunks(file: io.BufferedIOBase, gather: bool) -> Iterator[bytes]:
             if size >= _BLOCK_BYTES or not gather:
                 yield b"".join(pieces)
                 pieces, size = [], 0
-    except GZIP_FAULTS:
+    except _GZIP_FAULTS:
         yield b"".join(pieces)
         raise
     yield b"".join(pieces)

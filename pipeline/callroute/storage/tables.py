@@ -14,7 +14,7 @@ from typing import IO, Any, NamedTuple, cast
 
 from callroute import limits
 from callroute.errors import CallrouteError
-from callroute.storage.lines import GZIP_FAULTS, BadLine, Notify, name_of, opened, suffix_of
+from callroute.storage.lines import BadLine, Notify, name_of, opened, suffix_of
 
 HEADER_WITHIN = 100
 WORKBOOK_BYTES = 500_000_000
@@ -187,8 +187,6 @@ def _lines(text: io.TextIOWrapper, file: str) -> Iterator[str]:
             yield line
     except UnicodeError:
         raise CallrouteError(f'{file} is not UTF-8: save it as "CSV UTF-8" or as .xlsx') from None
-    except GZIP_FAULTS:
-        raise CallrouteError(f"{file}: the gzip file is cut short or damaged") from None
 
 
 def _split(lines: Iterable[str], separator: str, file: str) -> Iterator[_Cells | BadLine]:
