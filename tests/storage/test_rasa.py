@@ -54,6 +54,7 @@ def test_what_is_no_example_is_a_bad_line(tmp_path, examples):
     [
         ("stories: []", "no `nlu` list"),
         ("nlu:\n\t- intent: a", r"nlu.yml:2: not valid YAML"),
+        ("nlu:\n- intent: \x07", "nlu.yml:2: not plain text"),
         ("nlu: " + "[" * 100_000, "nest"),
         ("nlu: " + "[" * 40 + "]" * 40, "nested more than 32 deep"),
         ("a: &a [x, x]\nnlu: [*a, *a]", r"nlu.yml:2: write out the alias"),

@@ -18,6 +18,7 @@ from callroute.errors import CallrouteError, InvalidMessage
 from callroute.messages import Utterance
 from callroute.storage.examples import OUT_OF_SCOPE, example
 from callroute.storage.lines import BadLine, name_of, parse_json, start_of, suffix_of, whole_file
+from callroute.storage.typed_yaml import explaining_yaml
 
 DEEPEST = 32
 
@@ -141,16 +142,11 @@ def _read_yaml(data: bytes, file: str) -> Examples:
 
 def _documents(data: bytes, file: str) -> list[yaml.Node]:
     """Nodes know their lines, and leave an intent called `yes` or `1` as it was written."""
-    try:
+    with explaining_yaml(file, data):
         _check_shape(data, file)
         stream = io.BytesIO(data)
         stream.name = file  # which each node's mark then carries
         return list(yaml.compose_all(stream, _Loader))
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise CallrouteError(f"{file}:{line}: not valid YAML: {error.problem}") from None
-    except yaml.YAMLError:
-        raise CallrouteError(f"{file} is not UTF-8 text, or holds control characters") from None
 
 
 def _check_shape(data: bytes, file: str) -> None:

@@ -1,16 +1,17 @@
 """Reads YAML into records, with errors that name the line.
 
-PyYAML parses, and msgspec converts and checks each value. The record's type says what a value is, not
-YAML's guess: `yes` stays a word and `007` a queue's name. Values are handed to msgspec one at a time,
-because its errors do not say under which key of a dictionary they lie.
+PyYAML parses, and msgspec reads the record's types, checks the values and builds it. In between, each node
+is put into the shape of its type, since people write `5%` for a rate and one item for a list, and YAML's own
+guess would make `no` false and `007` a number. Records are converted one by one, because msgspec's errors do
+not say under which key of a dictionary they lie.
 """
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, NoReturn, TypeVar, Union, get_args, get_origin
+from typing import Any, NoReturn, TypeVar
 
 import msgspec
 import yaml
@@ -26,6 +27,12 @@ Record = TypeVar("Record", bound=Struct)
 Place = tuple[str | int, ...]
 
 _NULL = "tag:yaml.org,2002:null"
+_COLLECTIONS: dict[type, Any] = {
+    yaml.MappingNode: (inspect.StructType, inspect.DictType),
+    yaml.SequenceNode: inspect.ListType,
+}
+_ERROR_PATH = re.compile(r"\.(\w+)|\[(\d+)\]")
+_MISSING = re.compile(r"Object missing required field (`\w+`)")
 _NUMBER_SIGN = re.compile(r" +#\d")
 
 
@@ -35,16 +42,17 @@ class YamlFile:
     def __init__(self, path: Path, data: bytes | None = None) -> None:
         self._path = path
         self._lines: dict[Place, int] = {}
+        self._mismatches: dict[Place, str] = {}  # what to say of each text, should msgspec refuse it
         self._root = self._compose(data)
 
     def read(self, kind: type[Record], defaults: Mapping[str, Any] | None = None) -> Record:
         """`defaults` stand in for the record's own. One that is a record is changed only key by key."""
-        return self._record(self._root, kind, (), defaults or {})
+        return self._shaped(self._root, inspect.type_info(kind), (), msgspec.to_builtins(defaults))
 
     def read_list(self, key: str) -> list[str]:
         """One of the file's top settings, whatever the others hold."""
         node = dict(self._pairs(self._root, (), as_field=True)).get(key)
-        return self._value(node, list[str], (key,)) if node else []
+        return self._shaped(node, inspect.type_info(list[str]), (key,)) if node else []
 
     def refuse(self, place: Place, cause: str) -> NoReturn:
         while place and place not in self._lines:
@@ -52,85 +60,58 @@ class YamlFile:
         raise CallrouteError(f"{self._path}:{self._lines.get(place, 1)}: {cause}")
 
     def _compose(self, data: bytes | None) -> yaml.Node:
-        try:
-            if data is None:
+        if data is None:
+            try:
                 with self._path.open("rb") as file:
                     data = file.read(LARGEST_FILE + 1)
-            if len(data) > LARGEST_FILE:
-                raise CallrouteError(f"{self._path} is over the limit of {LARGEST_FILE:,} bytes")
-            root = yaml.compose(data, yaml.SafeLoader)
-        except OSError as error:
-            raise CallrouteError(f"cannot read {self._path}: {error.strerror}") from None
-        except yaml.MarkedYAMLError as error:
-            raise CallrouteError(f"{self._path}:{_described(error)}") from None
-        except yaml.reader.ReaderError as error:
-            line = (data or b"").count(b"\n", 0, error.position) + 1
-            raise CallrouteError(f"{self._path}:{line}: not plain text in UTF-8: {error.reason}") from None
-        except RecursionError:
-            raise CallrouteError(f"{self._path} is nested too deeply") from None
-        if root is None:
-            self.refuse((), "the file is empty")
-        return root
+            except OSError as error:
+                raise CallrouteError(f"cannot read {self._path}: {error.strerror}") from None
+        if len(data) > LARGEST_FILE:
+            raise CallrouteError(f"{self._path} is over the limit of {LARGEST_FILE:,} bytes")
+        with explaining_yaml(str(self._path), data):
+            return yaml.compose(data, yaml.SafeLoader) or self.refuse((), "the file is empty")
 
-    def _value(self, node: yaml.Node, kind: Any, place: Place, default: Any = None) -> Any:
+    def _shaped(self, node: yaml.Node, kind: inspect.Type, place: Place, defaults: Any = None) -> Any:
         self._lines.setdefault(place, node.start_mark.line + 1)
         if len(self._lines) > MOST_VALUES:
             self.refuse(place, f"the file has more than {MOST_VALUES:,} values")
-        choices = _choices(kind)
-        form = next((each for each in choices if isinstance(node, _node_for(each))), choices[0])
-        if slip := _slip(node, is_list=_node_for(form) is yaml.SequenceNode):
+        form = _form(kind, node)
+        if slip := _slip(node, is_list=isinstance(form, inspect.ListType)):
             self.refuse(place, f"{_named(place)} {slip}")
-        if node.tag == _NULL and NoneType in choices:
-            return None
-        value: object
-        if _is_record(form):
-            return self._record(node, form, place, msgspec.structs.asdict(default) if default else {})
-        if _node_for(form) is yaml.MappingNode:
-            pairs = self._pairs(node, place)
-            value = {key: self._value(item, get_args(form)[1], (*place, key)) for key, item in pairs}
-        elif _node_for(form) is yaml.SequenceNode:
-            items = node.value if isinstance(node, yaml.SequenceNode) else [node] * (node.tag != _NULL)
-            value = [self._value(item, get_args(form)[0], (*place, at)) for at, item in enumerate(items)]
-        elif isinstance(node, yaml.ScalarNode):
-            return self._scalar(" ".join(node.value.split()), kind, form, place)
-        else:
+        match form:
+            case inspect.NoneType():
+                return None
+            case inspect.StructType():
+                return self._record(node, form, place, dict(defaults or {}))
+            case inspect.DictType(value_type=inner):
+                return {
+                    key: self._shaped(item, inner, (*place, key)) for key, item in self._pairs(node, place)
+                }
+            case inspect.ListType(item_type=inner):
+                items = node.value if isinstance(node, yaml.SequenceNode) else [node] * (node.tag != _NULL)
+                return [self._shaped(item, inner, (*place, at)) for at, item in enumerate(items)]
+        if not isinstance(node, yaml.ScalarNode):
             self.refuse(place, f"{_named(place)} must be a single value; put text with {{ }} or : in quotes")
-        try:
-            return msgspec.convert(value, kind, strict=False)
-        except msgspec.ValidationError as error:
-            self.refuse(place, f"{_named(place)} is not as it should be: {error}")
+        text = " ".join(node.value.split())
+        self._mismatches[place] = f"{_named(place)} must be {_expected(kind)}, not {text[:40]!r}"
+        if not 0 < len(text) <= LONGEST_TEXT:
+            self.refuse(place, self._mismatches[place])
+        return _scalar(text, form)
 
-    def _scalar(self, text: str, kind: Any, form: Any, place: Place) -> Any:
-        value: object = yaml.SafeLoader.bool_values.get(text.lower()) if form is bool else text
-        try:
-            if not 0 < len(text) <= LONGEST_TEXT or value is None:
-                raise ValueError
-            if form is float and text.endswith("%"):
-                value = float(text[:-1]) / 100
-            elif form in (int, float):
-                value = form(text)
-            return msgspec.convert(value, kind)
-        except ValueError:
-            self.refuse(
-                place, f"{_named(place)} must be {_expected(inspect.type_info(kind))}, not {text[:40]!r}"
-            )
-
-    def _record(
-        self, node: yaml.Node, kind: type[Record], place: Place, defaults: Mapping[str, Any]
-    ) -> Record:
-        fields, values = {field.encode_name: field for field in msgspec.structs.fields(kind)}, dict(defaults)
+    def _record(self, node: yaml.Node, kind: inspect.StructType, place: Place, values: dict[str, Any]) -> Any:
+        types = {field.encode_name: field.type for field in kind.fields}
         for key, item in self._pairs(node, place, as_field=True):
-            if key not in fields:
-                self.refuse((*place, key), f"there is no setting {key!r} here{suggestion(key, fields)}")
-            field = fields[key]
-            own = None if field.default_factory is msgspec.NODEFAULT else field.default_factory()
-            values[field.name] = self._value(item, field.type, (*place, key), values.get(field.name, own))
-        if missing := [key for key, field in fields.items() if field.required and field.name not in values]:
-            self.refuse(place, f"`{missing[0]}` is missing")
+            if key not in types:
+                self.refuse((*place, key), f"there is no setting {key!r} here{suggestion(key, types)}")
+            values[key] = self._shaped(item, types[key], (*place, key), values.get(key))
         try:
-            return kind(**values)
-        except ValueError as error:  # from the record's own `__post_init__`
-            self.refuse(place, str(error))
+            return msgspec.convert(values, kind.cls)
+        except msgspec.ValidationError as error:
+            cause, _, path = str(error).partition(" - at `$")
+            place = (*place, *(key or int(at) for key, at in _ERROR_PATH.findall(path)))
+            if path:
+                cause = self._mismatches.get(place, f"{_named(place)} is not as it should be: {cause}")
+            self.refuse(place, _MISSING.sub(r"\1 is missing", cause))
 
     def _pairs(self, node: yaml.Node, place: Place, as_field: bool = False) -> list[tuple[str, yaml.Node]]:
         if node.tag == _NULL:
@@ -147,6 +128,23 @@ class YamlFile:
                 self.refuse((*place, key), f"{key!r} is already given on line {earlier}")
             pairs.append((key, item))
         return pairs
+
+
+@contextmanager
+def explaining_yaml(file: str, data: bytes) -> Iterator[None]:
+    """Turn PyYAML's errors over `data` into a `CallrouteError` that names the line."""
+    try:
+        yield
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        begun = error.context_mark.line + 1 if error.context_mark else line
+        context = f", {error.context} from line {begun}" if begun != line else ""
+        raise CallrouteError(f"{file}:{line}: not valid YAML: {error.problem}{context}") from None
+    except yaml.reader.ReaderError as error:
+        line = data.count(b"\n", 0, error.position) + 1
+        raise CallrouteError(f"{file}:{line}: not plain text in UTF-8: {error.reason}") from None
+    except RecursionError:
+        raise CallrouteError(f"{file} is nested too deeply") from None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -170,23 +168,28 @@ def _slip(node: yaml.Node, *, is_list: bool) -> str | None:
     return None
 
 
-def _choices(kind: Any) -> list[Any]:
-    """The types that an annotation allows, without their constraints."""
-    if get_origin(kind) is Annotated:
-        return _choices(get_args(kind)[0])
-    if get_origin(kind) in (Union, UnionType):
-        return [choice for member in get_args(kind) for choice in _choices(member)]
-    return [kind]
+def _form(kind: inspect.Type, node: yaml.Node) -> inspect.Type:
+    """Which of a union's types the node is written as, or else the first."""
+    if isinstance(kind, inspect.Metadata):
+        return _form(kind.type, node)
+    if not isinstance(kind, inspect.UnionType):
+        return kind
+    forms = [_form(each, node) for each in kind.types]
+    written = inspect.NoneType if node.tag == _NULL else _COLLECTIONS.get(type(node), ())
+    return next((form for form in forms if isinstance(form, written)), forms[0])
 
 
-def _is_record(kind: Any) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Struct)
-
-
-def _node_for(kind: Any) -> type[yaml.Node]:
-    if _is_record(kind) or get_origin(kind) is dict:
-        return yaml.MappingNode
-    return yaml.SequenceNode if get_origin(kind) is list else yaml.ScalarNode
+def _scalar(text: str, form: inspect.Type) -> object:
+    """Text that is not of its type stays text, for msgspec to refuse."""
+    with suppress(KeyError, ValueError):
+        match form:
+            case inspect.BoolType():
+                return yaml.SafeLoader.bool_values[text.lower()]
+            case inspect.IntType():
+                return int(text)
+            case inspect.FloatType():
+                return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    return text
 
 
 def _expected(kind: inspect.Type) -> str:
@@ -211,10 +214,3 @@ def _expected(kind: inspect.Type) -> str:
 
 def _named(place: Place) -> str:
     return next((f"`{key}`" for key in reversed(place) if isinstance(key, str)), "the file")
-
-
-def _described(error: yaml.MarkedYAMLError) -> str:
-    line = error.problem_mark.line + 1 if error.problem_mark else 1
-    begun = error.context_mark.line + 1 if error.context_mark else line
-    context = f", {error.context} from line {begun}" if begun != line else ""
-    return f"{line}: not valid YAML: {error.problem}{context}"
