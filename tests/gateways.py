@@ -13,8 +13,8 @@ from urllib.parse import parse_qsl
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
+from callroute.runtime.settings import ServerSettings
 from callroute.settings import RouterSettings
-from callroute.web.server import ServerSettings
 from tests.kafka import PATIENCE, wait_until
 
 

@@ -15,14 +15,13 @@ from callroute.cli import main
 from callroute.cli.server_options import TOKEN_VARIABLE
 from callroute.learning import service as learner
 from callroute.runtime.probes import PROBE_PATHS
+from callroute.runtime.settings import DashboardSettings, ServerSettings
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
 from callroute.stream.topics import DEFAULT_PARTITIONS
 from callroute.web.dashboard.board import Board
 from callroute.web.dashboard.metrics import registry_of
-from callroute.web.dashboard.settings import DashboardSettings
 from callroute.web.gateway.app import Gateway, GatewaySettings
-from callroute.web.server import ServerSettings
 
 ROOT = Path(__file__).parents[2]
 DEPLOY = ROOT / "deploy"

@@ -14,8 +14,8 @@ from callroute.cli.server_options import server_options
 from callroute.errors import CallrouteError
 from callroute.runtime import probes
 from callroute.runtime.running import run_until_stopped
+from callroute.runtime.settings import ServerSettings
 from callroute.web import server
-from callroute.web.server import ServerSettings
 from tests.gateways import on_thread
 
 TOKEN = "correct:horse"

@@ -3,16 +3,13 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from callroute.cli.options import FILE, option_group, setting
 from callroute.errors import CallrouteError
-
-if TYPE_CHECKING:
-    from callroute.runtime.logs import LogSettings
-    from callroute.web.server import ServerSettings
+from callroute.runtime.settings import LogSettings, ServerSettings
 
 # A variable and no flag, since other users of a machine can read command lines.
 TOKEN_VARIABLE = "CALLROUTE_TOKEN"
@@ -44,9 +41,7 @@ def server_options(default_port: int) -> Callable[[Callable[..., Any]], Callable
     )
 
 
-def _server_settings(token_file: Path | None, **fields: Any) -> "ServerSettings":
-    from callroute.web.server import ServerSettings
-
+def _server_settings(token_file: Path | None, **fields: Any) -> ServerSettings:
     return ServerSettings(token=read_secret(TOKEN_VARIABLE, token_file), **fields)
 
 
@@ -60,15 +55,9 @@ def read_secret(variable: str, path: Path | None) -> str | None:
     return token
 
 
-def _log_settings(log_level: str, log_format: Any) -> "LogSettings":
-    from callroute.runtime.logs import LogSettings
-
-    return LogSettings(log_level, log_format)
-
-
 log_options = option_group(
     "log_settings",
-    _log_settings,
+    lambda log_level, log_format: LogSettings(log_level, log_format),
     setting(
         "--log-level",
         type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),

@@ -7,12 +7,12 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
 
 import structlog
 from structlog.typing import EventDict, ExcInfo, Processor
 
 from callroute.errors import CallrouteError
+from callroute.runtime.settings import LogSettings
 
 # How many lines of one kind are written in a period. Our next line counts those that were left out.
 PERIOD_SECONDS = 10.0
@@ -24,14 +24,6 @@ _QUOTING = ("aiohttp", "asyncio", "faust", "mode")
 _BEFORE_DETAILS = re.compile(r"[^(%\n]*")
 # aiokafka reports these as faults: a new cluster's first group, and every ordinary rebalance.
 _ROUTINE = ("GroupCoordinatorNotAvailableError", "NotCoordinatorForGroupError", "because it is rebalancing")
-
-
-@dataclass(frozen=True)
-class LogSettings:
-    """`auto` is text on a terminal and JSON Lines anywhere else."""
-
-    level: str = "info"
-    format: Literal["auto", "json", "text"] = "auto"
 
 
 def configure(settings: LogSettings | None = None) -> None:

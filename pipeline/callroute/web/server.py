@@ -2,13 +2,9 @@
 
 import base64
 import hmac
-import ipaddress
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from aiohttp import hdrs, web
@@ -18,31 +14,13 @@ from multidict import CIMultiDictProxy
 from callroute.errors import CallrouteError
 from callroute.runtime.listening import listening
 from callroute.runtime.probes import PROBE_PATHS
+from callroute.runtime.settings import ServerSettings, is_loopback
 
 # Paths whose handlers check a phone platform's signature, in place of the token and the host name.
 SIGNED_PATHS = web.AppKey("signed_paths", frozenset[str])
 
 # Browsers and webhook senders offer a password only when challenged for one.
 _CHALLENGE = {hdrs.WWW_AUTHENTICATE: 'Basic realm="callroute", charset="UTF-8"'}
-
-
-@dataclass(frozen=True)
-class ServerSettings:
-    """Where to listen and whom to answer. `allowed_hosts` are the names of reverse proxies in front."""
-
-    host: str = "127.0.0.1"
-    port: int = 0
-    token: str | None = field(default=None, repr=False)
-    tls_cert: Path | None = None
-    tls_key: Path | None = None
-    allowed_hosts: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        if not self.token and not _is_loopback(self.host):
-            place = self.host or "every address"
-            raise CallrouteError(f"listening on {place} needs a token: set CALLROUTE_TOKEN or --token-file")
-        if self.tls_key and not self.tls_cert:
-            raise CallrouteError("--tls-key needs --tls-cert")
 
 
 @asynccontextmanager
@@ -77,7 +55,7 @@ def _guard(settings: ServerSettings) -> Middleware:
 def _check_host(headers: CIMultiDictProxy[str], allowed: frozenset[str]) -> None:
     """A page that points its own domain at 127.0.0.1 (DNS rebinding) still sends that domain as `Host`."""
     name = _host_name(headers.get(hdrs.HOST, "localhost"))
-    if name not in allowed and not _is_loopback(name):
+    if name not in allowed and not is_loopback(name):
         raise web.HTTPForbidden(text="unknown Host: name a reverse proxy with --allow-host, or set a token\n")
 
 
@@ -111,14 +89,6 @@ def _host_name(authority: str) -> str:
     """`[::1]:8080` is `::1`, and `Example.com:443` is `example.com`."""
     name = authority[1:].partition("]")[0] if authority.startswith("[") else authority.partition(":")[0]
     return name.lower()
-
-
-@lru_cache(maxsize=64)
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def _tls(settings: ServerSettings) -> ssl.SSLContext | None:

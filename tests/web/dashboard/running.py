@@ -10,8 +10,8 @@ import urllib.request
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
+from callroute.runtime.settings import ServerSettings
 from callroute.web.dashboard.app import serve_dashboard
-from callroute.web.server import ServerSettings
 from tests import kafka
 
 COMMAND = [sys.executable, "-m", "callroute", "dashboard"]

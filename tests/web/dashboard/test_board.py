@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from callroute import codec
 from callroute.conversation.steps import Why
 from callroute.messages import Alternative, DeadLetter, Features, Outcome
+from callroute.runtime.settings import DashboardSettings
 from callroute.web.dashboard import board as boards
 from callroute.web.dashboard import cards, feed, overview, window
 from callroute.web.dashboard.board import Board
@@ -16,7 +17,6 @@ from callroute.web.dashboard.causes import CAUSES, explain
 from callroute.web.dashboard.feed import Arrival
 from callroute.web.dashboard.metrics import registry_of
 from callroute.web.dashboard.misroutes import is_broken
-from callroute.web.dashboard.settings import DashboardSettings
 from tests.decisions import card, decision, usual
 
 NOW = 4_000_000_200.0  # ahead of the clock, which a scrape reads

@@ -1,18 +1,14 @@
 """`callroute dashboard`: the live page."""
 
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import click
 
 from callroute.cli.kafka_options import cluster_options
 from callroute.cli.options import option_group, setting
 from callroute.cli.server_options import log_options, server_options
+from callroute.runtime.settings import DashboardSettings, LogSettings, Reporting, ServerSettings
 from callroute.stream.cluster import Cluster
-from callroute.web.dashboard.settings import DashboardSettings, Reporting
-
-if TYPE_CHECKING:
-    from callroute.runtime.logs import LogSettings
-    from callroute.web.server import ServerSettings
 
 DEFAULT_PORT = 8050
 
@@ -41,9 +37,9 @@ _dashboard_options = option_group(
 @log_options
 def command(
     settings: DashboardSettings,
-    server_settings: "ServerSettings",
+    server_settings: ServerSettings,
     cluster: Cluster,
-    log_settings: "LogSettings",
+    log_settings: LogSettings,
 ) -> None:
     """Serve a live page of how calls are being routed, and print its address."""
     import asyncio

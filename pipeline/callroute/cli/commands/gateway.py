@@ -1,7 +1,6 @@
 """`callroute gateway`: decisions over HTTP."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,13 +9,9 @@ from callroute.cli.kafka_options import optional_cluster_options
 from callroute.cli.options import FILE, option_group, router_options, setting
 from callroute.cli.server_options import log_options, read_secret, server_options
 from callroute.recognisers import Reader
+from callroute.runtime.settings import LogSettings, PhoneSettings, ServerSettings
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
-
-if TYPE_CHECKING:
-    from callroute.runtime.logs import LogSettings
-    from callroute.web.gateway.app import PhoneSettings
-    from callroute.web.server import ServerSettings
 
 TWILIO_VARIABLE = "CALLROUTE_TWILIO_TOKEN"
 JAMBONZ_VARIABLE = "CALLROUTE_JAMBONZ_SECRET"
@@ -24,9 +19,7 @@ JAMBONZ_VARIABLE = "CALLROUTE_JAMBONZ_SECRET"
 
 def _phone_settings(
     twilio_token_file: Path | None, jambonz_secret_file: Path | None, public_url: str | None
-) -> "PhoneSettings":
-    from callroute.web.gateway.app import PhoneSettings
-
+) -> PhoneSettings:
     if public_url and not public_url.startswith(("https://", "http://")):
         raise click.UsageError("--public-url must start with https://, as in https://calls.example.org")
     return PhoneSettings(
@@ -72,12 +65,12 @@ _phone_options = option_group(
 @log_options
 def command(
     router_settings: RouterSettings,
-    server_settings: "ServerSettings",
-    phone: "PhoneSettings",
+    server_settings: ServerSettings,
+    phone: PhoneSettings,
     reader: Reader,
     cluster: Cluster | None,
     buffer_mb: int,
-    log_settings: "LogSettings",
+    log_settings: LogSettings,
 ) -> None:
     """Answer a phone platform's calls, or POST /v1/route with decisions, over HTTP.
 

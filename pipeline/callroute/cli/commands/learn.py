@@ -15,7 +15,7 @@ from callroute.storage.atomic import check_writable
 from callroute.stream.cluster import Cluster
 
 if TYPE_CHECKING:
-    from callroute.runtime.logs import LogSettings
+    from callroute.runtime.settings import LogSettings
 
 
 @click.command()

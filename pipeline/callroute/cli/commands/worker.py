@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -7,11 +7,9 @@ from callroute.cli.input_options import reader_options
 from callroute.cli.kafka_options import cluster_options
 from callroute.cli.options import FILE, router_options, setting
 from callroute.cli.server_options import log_options
+from callroute.runtime.settings import LogSettings
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
-
-if TYPE_CHECKING:
-    from callroute.runtime.logs import LogSettings
 
 
 @click.command()
@@ -67,7 +65,7 @@ if TYPE_CHECKING:
 def command(
     router_settings: RouterSettings,
     cluster: Cluster,
-    log_settings: "LogSettings",
+    log_settings: LogSettings,
     group: str | None,
     processes: int,
     frames_deadline_ms: int,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from callroute.recognisers import Reader
-from callroute.runtime.logs import LogSettings
+from callroute.runtime.settings import LogSettings
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
 

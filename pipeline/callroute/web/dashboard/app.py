@@ -11,13 +11,13 @@ from aiohttp.typedefs import Handler
 from callroute import codec
 from callroute.runtime import probes
 from callroute.runtime.running import in_background
+from callroute.runtime.settings import DashboardSettings, ServerSettings
 from callroute.stream.cluster import Cluster
 from callroute.web import assets, server
 from callroute.web.dashboard import overview
 from callroute.web.dashboard.archive import Archive
 from callroute.web.dashboard.board import Board
 from callroute.web.dashboard.metrics import registry_of
-from callroute.web.dashboard.settings import DashboardSettings
 from callroute.web.dashboard.source import Source
 
 _PAGE = Path(__file__).with_name("static")
@@ -33,7 +33,7 @@ _HEADERS = {
 @asynccontextmanager
 async def serve_dashboard(
     cluster: Cluster,
-    server_settings: server.ServerSettings | None = None,
+    server_settings: ServerSettings | None = None,
     settings: DashboardSettings | None = None,
 ) -> AsyncIterator[str]:
     """Serve the dashboard for as long as the block lasts, and give its URL.
@@ -46,7 +46,7 @@ async def serve_dashboard(
     await source.check_access()
     application = _application(board, source, Archive(cluster, board))
     async with (
-        server.serve(application, server_settings or server.ServerSettings()) as url,
+        server.serve(application, server_settings or ServerSettings()) as url,
         in_background(source.follow()),
     ):
         yield url

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from callroute.evaluation.drift import DriftWatch
 from callroute.learning.progress import Progress
 from callroute.messages import DeadLetter, Decision, Features, Outcome
+from callroute.runtime.settings import DashboardSettings
 from callroute.web.dashboard.calls import AcceptedBy, Calls, Remembered, Routed
 from callroute.web.dashboard.cards import Cards, Terms
 from callroute.web.dashboard.causes import cause_of
 from callroute.web.dashboard.feed import Arrival, Feed, Mark
-from callroute.web.dashboard.settings import DashboardSettings
 from callroute.web.dashboard.window import KEYS, MILLIONTHS, Recent, Tally, Window
 
 REMEMBERED = 300_000  # calls, for telling a repeat and for joining an outcome

@@ -20,6 +20,7 @@ from callroute.runtime.channels import warning_of_channel
 from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
 from callroute.runtime.running import in_background
+from callroute.runtime.settings import PhoneSettings, ServerSettings
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
 from callroute.stream.outbox import publish_cards
@@ -36,20 +37,11 @@ log = structlog.get_logger(__name__)
 
 
 @dataclass(frozen=True)
-class PhoneSettings:
-    """A platform is answered once its secret is given. `public_url` is where it reaches this gateway."""
-
-    twilio_token: str | None = field(default=None, repr=False)
-    jambonz_secret: str | None = field(default=None, repr=False)
-    public_url: str | None = None
-
-
-@dataclass(frozen=True)
 class GatewaySettings:
     """With a `cluster` the gateway also publishes, holding up to `buffer_bytes` while Kafka is away."""
 
     router: RouterSettings
-    server: server.ServerSettings
+    server: ServerSettings
     reader: Reader = field(default_factory=Reader)
     cluster: Cluster | None = None
     buffer_bytes: int = 64_000_000

@@ -4,9 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from callroute.runtime.settings import PhoneSettings, ServerSettings
 from callroute.settings import RouterSettings
-from callroute.web.gateway.app import PhoneSettings
-from callroute.web.server import ServerSettings
 from tests.gateways import running_gateway
 from tests.web.gateway.phone import platforms
 from tests.web.gateway.phone.platforms import JAMBONZ_SECRET, TOKEN, TWILIO_TOKEN, AmazonConnect

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from callroute.errors import CallrouteError
 from callroute.router import Router
+from callroute.runtime.settings import PhoneSettings
 from callroute.settings import RouterSettings
-from callroute.web.gateway.app import PhoneSettings
 from callroute.web.gateway.phone.any_ivr import KEYS
 from tests import builders
 from tests.damage import damaged_json
