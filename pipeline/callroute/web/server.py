@@ -11,6 +11,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 from multidict import CIMultiDictProxy
 
+from callroute import codec
 from callroute.errors import CallrouteError
 from callroute.runtime.listening import listening
 from callroute.runtime.probes import PROBE_PATHS
@@ -29,6 +30,10 @@ async def serve(app: web.Application, settings: ServerSettings, **options: Any) 
     app.middlewares.insert(0, _guard(settings))
     async with listening(app, settings.host, settings.port, _tls(settings), **options) as url:
         yield url
+
+
+def json_response(value: object, status: int = 200) -> web.Response:
+    return web.Response(status=status, body=codec.encode(value), content_type="application/json")
 
 
 def _guard(settings: ServerSettings) -> Middleware:

@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from callroute import limits
+from callroute.runtime.metrics import Metrics
 from callroute.web.gateway import bodies
-from callroute.web.gateway.deciding import Batcher
+from callroute.web.gateway.deciding import Decider
 from tests.builders import utterance
 from tests.gateways import flat
 from tests.kafka import PATIENCE
@@ -134,8 +135,8 @@ def test_a_bug_that_one_utterance_meets_spares_its_batch(router):
         return router.decide(batch)
 
     async def ask():
-        batcher = Batcher(SimpleNamespace(current=SimpleNamespace(decide=decide)))
-        asked = [batcher.decide(utterance("my balance", id=id)) for id in ("a", "cursed", "b")]
+        decider = Decider(SimpleNamespace(current=SimpleNamespace(decide=decide)), Metrics(), None)
+        asked = [decider.decide(None, utterance("my balance", id=id), 0) for id in ("a", "cursed", "b")]
         return await asyncio.gather(*asked, return_exceptions=True)
 
     first, cursed, last = asyncio.run(ask())

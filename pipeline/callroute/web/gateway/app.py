@@ -12,7 +12,6 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from callroute import codec
 from callroute.errors import CallrouteError, InvalidMessage, MissingExtra
 from callroute.recognisers import Reader
 from callroute.runtime import probes
@@ -83,10 +82,10 @@ class Gateway:
             await asyncio.Event().wait()
 
     def _app(self) -> web.Application:
-        description = codec.encode(openapi.document())
+        description = openapi.document()
 
         async def describe(_: web.Request) -> web.Response:
-            return web.Response(body=description, content_type=responses.JSON)
+            return server.json_response(description)
 
         app, line = web.Application(middlewares=[self._refusing]), Line(self._decider)
         app.router.add_post("/v1/route", self._route)
@@ -125,7 +124,7 @@ class Gateway:
             started = time.perf_counter()
             utterance = parsing.read_utterance(request, body, self._reader)
         except InvalidMessage as error:
-            decision = self._decider.refuse(request, parsing.unreadable(request, error), started)
+            decision = self._decider.refuse(request, error, started)
             return responses.refused(
                 decision, self._refuse(error), str(error), responses.wants_flat(request, body)
             )

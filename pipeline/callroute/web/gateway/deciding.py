@@ -5,12 +5,14 @@ import time
 
 from aiohttp import web
 
+from callroute.errors import InvalidMessage
 from callroute.messages import Decision, Utterance
 from callroute.router import Router
 from callroute.runtime.isolating import decide_each
 from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
 from callroute.stream import headers
+from callroute.web.gateway.parsing import unreadable
 from callroute.web.gateway.publishing import Publisher
 
 _Waiting = list[tuple[Utterance, asyncio.Future[Decision]]]
@@ -18,21 +20,37 @@ _Waiting = list[tuple[Utterance, asyncio.Future[Decision]]]
 LARGEST_BATCH = 256
 
 
-class Batcher:
-    """Gathers the utterances of one turn of the event loop, and decides them at the start of the next."""
+class Decider:
+    """Every decision that it gives is counted, and published if there is a publisher.
 
-    def __init__(self, live: LiveRouter) -> None:
-        self._live = live
+    `started` is the `time.perf_counter` at which the whole request had arrived.
+    """
+
+    def __init__(self, live: LiveRouter, metrics: Metrics, publisher: Publisher | None) -> None:
+        self._live, self._metrics, self._publisher = live, metrics, publisher
         self._waiting: _Waiting = []
 
-    def decide(self, utterance: Utterance) -> asyncio.Future[Decision]:
+    @property
+    def router(self) -> Router:
+        return self._live.current
+
+    async def decide(self, request: web.Request, utterance: Utterance, started: float) -> Decision:
+        """Gathers the utterances of one turn of the event loop, and decides them at the start of the next."""
         loop = asyncio.get_running_loop()
         if not self._waiting or len(self._waiting) == LARGEST_BATCH:
             self._waiting = []
             loop.call_soon(self._flush, self._waiting)
         answer: asyncio.Future[Decision] = loop.create_future()
         self._waiting.append((utterance, answer))
-        return answer
+        decision = await answer
+        self._record(request, utterance, decision, started)
+        return decision
+
+    def refuse(self, request: web.Request, error: InvalidMessage, started: float) -> Decision:
+        """For a turn that could not be read, of which only the sender is known."""
+        decision = self.router.refuse(unreadable(request, error), "invalid")
+        self._record(request, None, decision, started)
+        return decision
 
     def _flush(self, batch: _Waiting) -> None:
         if batch is self._waiting:
@@ -50,32 +68,6 @@ class Batcher:
                 answer.set_exception(result)
             else:
                 answer.set_result(result)
-
-
-class Decider:
-    """Every decision that it gives is counted, and published if there is a publisher.
-
-    `started` is the `time.perf_counter` at which the whole request had arrived.
-    """
-
-    def __init__(self, live: LiveRouter, metrics: Metrics, publisher: Publisher | None) -> None:
-        self._live, self._metrics, self._publisher = live, metrics, publisher
-        self._batcher = Batcher(live)
-
-    @property
-    def router(self) -> Router:
-        return self._live.current
-
-    async def decide(self, request: web.Request, utterance: Utterance, started: float) -> Decision:
-        decision = await self._batcher.decide(utterance)
-        self._record(request, utterance, decision, started)
-        return decision
-
-    def refuse(self, request: web.Request, sender: Utterance, started: float) -> Decision:
-        """For a turn that could not be read, of which only the sender is known."""
-        decision = self.router.refuse(sender, "invalid")
-        self._record(request, None, decision, started)
-        return decision
 
     def _record(
         self, request: web.Request, utterance: Utterance | None, decision: Decision, started: float

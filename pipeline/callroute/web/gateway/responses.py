@@ -8,9 +8,9 @@ from urllib.parse import quote
 import msgspec
 from aiohttp import hdrs, web
 
-from callroute import codec
 from callroute.messages import Decision
 from callroute.web.gateway.parsing import FORM_TYPE, is_form
+from callroute.web.server import json_response
 
 JSON = "application/json"
 
@@ -31,20 +31,18 @@ def wants_flat(request: web.Request, body: bytes) -> bool:
 
 
 def decided(decision: Decision, flat: bool) -> web.Response:
-    if flat:
-        return _flat(HTTPStatus.OK, flatten(decision))
-    return web.Response(body=codec.encode(decision), content_type=JSON)
+    return _flat(HTTPStatus.OK, flatten(decision)) if flat else json_response(decision)
 
 
 def refused(decision: Decision, status: HTTPStatus, cause: str, flat: bool) -> web.Response:
     """The cause beside a whole decision, so that an IVR which ignores the status still acts rightly."""
     if flat:
         return _flat(status, flatten(decision, cause))
-    return _json(status, {"error": cause, **msgspec.to_builtins(decision)})
+    return json_response({"error": cause, **msgspec.to_builtins(decision)}, status)
 
 
 def notice(status: HTTPStatus, fields: Mapping[str, str], flat: bool) -> web.Response:
-    return _flat(status, fields) if flat else _json(status, fields)
+    return _flat(status, fields) if flat else json_response(fields, status)
 
 
 def flatten(decision: Decision, error: str = "") -> dict[str, str]:
@@ -74,7 +72,3 @@ def _flat(status: HTTPStatus, fields: Mapping[str, str]) -> web.Response:
     # A space is %20: Asterisk does not read "+" as one.
     text = "&".join(f"{key}={quote(value, safe='')}" for key, value in fields.items())
     return web.Response(status=status, body=text.encode(), content_type=FORM_TYPE)
-
-
-def _json(status: HTTPStatus, fields: Mapping[str, object]) -> web.Response:
-    return web.Response(status=status, body=codec.encode(fields), content_type=JSON)

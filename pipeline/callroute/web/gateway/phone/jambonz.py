@@ -9,9 +9,9 @@ from jambonz_sdk.webhook import verify_signature_middleware
 
 from callroute import codec
 from callroute.conversation.switchboard import Handover, Question
-from callroute.web.gateway import responses
 from callroute.web.gateway.bodies import Bodies, Refusal
 from callroute.web.gateway.phone.line import Line, without_markup
+from callroute.web.server import json_response
 
 Verb = dict[str, Any]
 
@@ -35,20 +35,20 @@ class Jambonz:
 
     async def _start(self, request: web.Request) -> web.Response:
         await self._signed_body(request)
-        return _answer(self._asking(self._line.switchboard.greeting))
+        return json_response(self._asking(self._line.switchboard.greeting))
 
     async def _turn(self, request: web.Request) -> web.Response:
         body = await self._signed_body(request)
         call_id = codec.decode(body, Verb).get("call_sid")
         step = await self._line.hear(request, "jambonz", body, call_id, request.query.get("context"))
-        return _answer(self._asking(step) if isinstance(step, Question) else self._connecting(step))
+        return json_response(self._asking(step) if isinstance(step, Question) else self._connecting(step))
 
     async def _transferred(self, request: web.Request) -> web.Response:
         event = codec.decode(await self._signed_body(request), Verb)
         if event.get("dial_call_status") not in _FAILED_DIALS and event.get("queue_result") != "error":
-            return _answer([{"verb": "hangup"}])
+            return json_response([{"verb": "hangup"}])
         handover = self._line.switchboard.unpack(request.query.get("handover"), unanswered=True)
-        return _answer(self._connecting(handover))
+        return json_response(self._connecting(handover))
 
     async def _status(self, request: web.Request) -> web.Response:
         """An application must have a status webhook, though nothing here needs it."""
@@ -100,7 +100,3 @@ class Jambonz:
                 "headers": {name: quote(value, safe=",") for name, value in handover.sip_headers.items()},
             }
         return [*said, {"verb": "tag", "data": {"callroute": told}}, verb]
-
-
-def _answer(verbs: list[Verb]) -> web.Response:
-    return web.Response(body=codec.encode(verbs), content_type=responses.JSON)

@@ -7,9 +7,9 @@ from msgspec import Struct, field
 
 from callroute import codec
 from callroute.conversation.switchboard import Question
-from callroute.web.gateway import responses
 from callroute.web.gateway.bodies import Bodies, Refusal
 from callroute.web.gateway.phone.line import Line
+from callroute.web.server import json_response
 
 CONTEXT = "callroute_context"
 HANDOVER = "callroute_handover"
@@ -60,4 +60,4 @@ class Lex:
             intent = {"name": (event.session_state.intent or _Intent()).name, "state": "Fulfilled"}
             state = {"dialogAction": {"type": "Close"}, "intent": intent, "sessionAttributes": attributes}
             answer = {"sessionState": state}
-        return web.Response(body=codec.encode(answer), content_type=responses.JSON)
+        return json_response(answer)

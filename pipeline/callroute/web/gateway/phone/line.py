@@ -64,7 +64,7 @@ class Line:
             decision = await self._decider.decide(request, read(), started)
         except InvalidMessage as error:
             log.warning("sent a caller to the default destination", path=request.path, cause=str(error))
-            decision = self._decider.refuse(request, parsing.unreadable(request, error), started)
+            decision = self._decider.refuse(request, error, started)
         except Exception:
             log.exception("sent a caller to the default destination", path=request.path)
             return switchboard.fallback
