@@ -36,11 +36,8 @@ def test_bad_replacements_are_refused_and_a_good_one_is_swapped_in(tmp_path, mod
     live = LiveRouter(RouterSettings(path), metrics)
     first, value = live.current, metrics.registry.get_sample_value
 
-    async def on_swap(router):
-        swapped.append(router)
-
     async def replace_files():
-        watching = asyncio.create_task(live.watch(on_swap, poll_seconds=0.02))
+        watching = asyncio.create_task(live.watch(swapped.append))
         path.write_bytes(other_model_path.read_bytes()[:-100])
         await until(lambda: value("callroute_reloads_total", {"result": "refused"}) == 1)
         path.unlink()

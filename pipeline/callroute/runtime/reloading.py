@@ -7,7 +7,6 @@ beside the one in use, so a refused file never blocks the other.
 
 import asyncio
 import gc
-import inspect
 import math
 import time
 from collections.abc import Callable
@@ -105,15 +104,12 @@ class LiveRouter:
             self.current.warm()
         self._metrics.deciding_with(self.current.card)
 
-    async def watch(
-        self, on_swap: Callable[[Router], object] | None = None, poll_seconds: float = POLL_SECONDS
-    ) -> None:
-        """Reload until cancelled. `on_swap`, which may be async, is given each new router."""
+    async def watch(self, on_swap: Callable[[Router], object] = lambda _: None) -> None:
+        """Reload until cancelled. `on_swap` is given each new router."""
         while True:
-            await asyncio.sleep(poll_seconds)
-            swapped = await asyncio.to_thread(self.look)
-            if swapped and on_swap and inspect.isawaitable(told := on_swap(self.current)):
-                await told
+            await asyncio.sleep(POLL_SECONDS)
+            if await asyncio.to_thread(self.look):
+                on_swap(self.current)
 
     def look(self) -> bool:
         """Take in whatever has changed on disk, and say whether `current` is new. Loading blocks."""

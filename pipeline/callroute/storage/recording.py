@@ -28,18 +28,6 @@ from callroute.storage.recording_file import END, MAGIC, Kind, Origin
 from callroute.storage.recording_index import Positions, RecordingIndex
 from callroute.training.answers import Turn
 
-__all__ = [
-    "Counts",
-    "Origin",
-    "Recording",
-    "Writer",
-    "is_recording",
-    "read_decisions",
-    "read_origin",
-    "read_turns",
-    "read_utterances",
-]
-
 Message = TypeVar("Message")
 
 log = logging.getLogger(__name__)

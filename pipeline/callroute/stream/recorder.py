@@ -14,7 +14,8 @@ from callroute import limits
 from callroute.errors import BrokerError, CallrouteError, InvalidMessage
 from callroute.messages import Decision, Utterance
 from callroute.recognisers import Reader
-from callroute.storage.recording import Counts, Origin, Writer
+from callroute.storage.recording import Counts, Writer
+from callroute.storage.recording_file import Origin
 from callroute.storage.redaction import Redaction
 from callroute.stream import connections, headers, spans
 from callroute.stream.cluster import Cluster

@@ -15,6 +15,7 @@ from callroute.messages import Utterance
 from callroute.storage import recording
 from callroute.storage.inputs import BadLine, FileReader
 from callroute.storage.lines import in_batches
+from callroute.storage.recording_file import Origin
 from callroute.storage.redaction import Redaction
 from callroute.stream import headers
 from callroute.stream.cluster import Cluster
@@ -75,7 +76,7 @@ class Replay:
         if not onto_origin:
             topics = self._cluster.topics
             live = [*topics.inputs, topics.decisions]
-            places = recording.Origin(await cluster_id(self._cluster), live, self._redaction.words).places
+            places = Origin(await cluster_id(self._cluster), live, self._redaction.words).places
             self._guarded = dict(zip(places, live, strict=True))
         for path in filter(recording.is_recording, paths):
             self._refuse_origin(path, recording.read_origin(path).places)

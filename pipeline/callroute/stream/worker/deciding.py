@@ -10,7 +10,7 @@ from callroute import codec
 from callroute.errors import InvalidMessage
 from callroute.messages import DeadLetter, Decision
 from callroute.router import Router
-from callroute.runtime.isolating import decide_each
+from callroute.runtime.deciding import decide_each
 from callroute.stream import headers
 from callroute.stream.sending import Record
 from callroute.stream.worker.intake import OUTPUT_BYTES, Received, arrival, dead_letter

@@ -13,7 +13,7 @@ from aiokafka import ConsumerRecord, TopicPartition
 from callroute import codec
 from callroute.errors import InvalidMessage
 from callroute.messages import DeadLetter, Id, Name, Reason, Utterance
-from callroute.runtime.channels import warning_of_channel
+from callroute.runtime.deciding import warning_of_channel
 from callroute.stream import headers, registry
 from callroute.stream.records import is_stamped_by_broker, place_of, read_utterance
 from callroute.stream.sending import Record, partition_for

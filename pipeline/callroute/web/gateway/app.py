@@ -15,7 +15,7 @@ from aiohttp.typedefs import Handler
 from callroute.errors import CallrouteError, InvalidMessage, MissingExtra
 from callroute.recognisers import Reader
 from callroute.runtime import probes
-from callroute.runtime.channels import warning_of_channel
+from callroute.runtime.deciding import warning_of_channel
 from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
 from callroute.runtime.running import in_background

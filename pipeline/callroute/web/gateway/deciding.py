@@ -8,7 +8,7 @@ from aiohttp import web
 from callroute.errors import InvalidMessage
 from callroute.messages import Decision, Utterance
 from callroute.router import Router
-from callroute.runtime.isolating import decide_each
+from callroute.runtime.deciding import decide_each
 from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
 from callroute.stream import headers
