@@ -15,7 +15,6 @@ from callroute.recognisers.segments import (
     Segment,
     hypothesis,
     log_of,
-    probability,
     seconds,
 )
 
@@ -76,7 +75,7 @@ def _final(stretch: _Stretch) -> Segment:
 
 def _words(stretch: _Stretch) -> list[Word]:
     return [
-        Word(each.text, seconds(each.start), seconds(each.end), confidence=probability(each.confidence))
+        Word(each.text, seconds(each.start), seconds(each.end), confidence=each.confidence)
         for each in stretch.words or ()
     ]
 

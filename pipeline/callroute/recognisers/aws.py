@@ -12,7 +12,7 @@ from callroute.errors import InvalidMessage
 from callroute.language.normalising import normalise
 from callroute.messages import NO_PAYLOAD, Hypothesis, Word
 from callroute.recognisers.json_events import JsonEvents, camel_keys, failure
-from callroute.recognisers.segments import NOTICE, Kind, Segment, hypothesis, probability, seconds
+from callroute.recognisers.segments import NOTICE, Kind, Segment, hypothesis, seconds
 
 
 class _Content(Struct, gc=False):
@@ -210,7 +210,7 @@ def _convert_analysed(turn: _AnalysedTurn) -> list[Segment]:
             item.content,
             seconds(item.begin_offset_millis),
             seconds(item.end_offset_millis),
-            confidence=probability(item.confidence),
+            confidence=item.confidence,
         )
         for item in turn.items or ()
         if item.type != "punctuation"
@@ -242,9 +242,7 @@ def _words(items: Sequence[_Item] | None) -> list[Word]:
     for item in items or ():
         if item.type != "punctuation":
             best = item.alternatives[0] if item.alternatives else item
-            words.append(
-                Word(best.content, item.start_time, item.end_time, None, None, probability(best.confidence))
-            )
+            words.append(Word(best.content, item.start_time, item.end_time, confidence=best.confidence))
     return words
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from callroute.messages import Word
 from callroute.recognisers.json_events import JsonEvents, failure
-from callroute.recognisers.segments import END, NOTICE, Kind, Segment, hypothesis, log_of, probability
+from callroute.recognisers.segments import END, NOTICE, Kind, Segment, hypothesis, log_of
 
 _TICKS = 10_000_000
 _MILLISECONDS = 1_000
@@ -116,7 +116,7 @@ def _words(entry: _Entry | _BatchEntry) -> list[Word]:
         Word(
             each.word,
             *_span(each.offset, each.duration, _TICKS),
-            confidence=probability(each.confidence or None),
+            confidence=each.confidence or None,
         )
         for each in entry.words or ()
     ]

@@ -14,7 +14,6 @@ from callroute.recognisers.segments import (
     Segment,
     hypothesis,
     log_of,
-    probability,
 )
 
 
@@ -76,8 +75,7 @@ def _final(channel: _Channel, index: int | None) -> Segment:
 
 def _hypothesis(alternative: _Alternative) -> Hypothesis:
     words = [
-        Word(each.word, each.start, each.end, confidence=probability(each.confidence))
-        for each in alternative.words or ()
+        Word(each.word, each.start, each.end, confidence=each.confidence) for each in alternative.words or ()
     ]
     return hypothesis(alternative.transcript, log_of(alternative.confidence), words)
 

@@ -1,13 +1,14 @@
 """Google Cloud Speech-to-Text, v1 and v2: recognised, streamed, long-running and batch."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 
 from callroute.errors import InvalidMessage
 from callroute.messages import Hypothesis, Word
-from callroute.recognisers.json_events import JsonEvents, camel_keys, failure
-from callroute.recognisers.segments import NOTICE, Kind, Segment, hypothesis, log_of, probability
+from callroute.recognisers.json_events import JsonEvents, failure
+from callroute.recognisers.segments import NOTICE, Kind, Segment, hypothesis, log_of
 
 # By name, or by number as the Python client writes them.
 _SPEECH_EVENTS: dict[str | int | None, Kind] = {
@@ -43,11 +44,11 @@ class StreamedResult(Struct, rename="camel", gc=False):
     stability: float | None = None
     channel_tag: int | None = None
 
-    @property
-    def kind(self) -> Kind:
-        if self.is_final is None:
-            return Kind.PARTIAL if self.stability else Kind.UNMARKED
-        return Kind.FINAL if self.is_final else Kind.PARTIAL
+    def segment(self, hypotheses: Iterable[Hypothesis]) -> Segment:
+        kind = Kind.FINAL if self.is_final else Kind.PARTIAL
+        if self.is_final is None and not self.stability:
+            kind = Kind.UNMARKED
+        return Segment(kind, list(hypotheses), self.channel_tag or None)
 
 
 class _Result(StreamedResult):
@@ -94,12 +95,7 @@ def _convert(response: _Response) -> list[Segment]:
         if len(response.results) > 1:
             raise InvalidMessage(f"the batch holds {len(response.results)} audio files, not one turn")
         return [segment for file in response.results.values() for segment in _convert(file) or [NOTICE]]
-    found = [
-        Segment(
-            result.kind, [_hypothesis(each) for each in result.alternatives or ()], result.channel_tag or None
-        )
-        for result in response.results or ()
-    ]
+    found = [result.segment(map(_hypothesis, result.alternatives or ())) for result in response.results or ()]
     if response.speech_event_type:
         found.append(Segment(_SPEECH_EVENTS.get(response.speech_event_type, Kind.NOTICE)))
     return found or ([NOTICE] if response.results is not None or _is_receipt(response) else [])
@@ -117,7 +113,7 @@ def _hypothesis(alternative: _Alternative) -> Hypothesis:
             each.word,
             _seconds(each.start_time or each.start_offset),
             _seconds(each.end_time or each.end_offset),
-            confidence=probability(each.confidence or None),
+            confidence=each.confidence or None,
         )
         for each in alternative.words or ()
     ]
@@ -133,8 +129,4 @@ def _seconds(time: str | _Duration | None) -> float | None:
         raise InvalidMessage('a word\'s time is not a duration such as "1.500s"') from None
 
 
-_events = JsonEvents(_Response, _convert, may_be_empty=True)
-
-
-def segments(data: bytes) -> list[Segment]:
-    return _events(camel_keys(data) if b"_" in data else data)
+segments = JsonEvents(_Response, _convert, may_be_empty=True, from_protobuf=True)

@@ -25,19 +25,26 @@ _KEY = re.compile(rb'"(\w{1,40}+)"(?=\s*+:)')
 class JsonEvents(Generic[Event]):
     """Reads payloads of `kind`. `convert` gives no segment for an event in which it knows nothing.
 
-    `may_be_empty` says that `{}` is how this recogniser reports silence.
+    `may_be_empty` says that `{}` is how this recogniser reports silence. Protobuf writes `startTime` or
+    `start_time`, as it is told, so `from_protobuf` takes both.
     """
 
     def __init__(
-        self, kind: type[Event], convert: Callable[[Event], list[Segment]], *, may_be_empty: bool = False
+        self,
+        kind: type[Event],
+        convert: Callable[[Event], list[Segment]],
+        *,
+        may_be_empty: bool = False,
+        from_protobuf: bool = False,
     ) -> None:
         # Not strict, since several vendors write numbers as strings.
         self._decoder = msgspec.json.Decoder(kind | list[kind | None], strict=False)  # type: ignore[valid-type]
         self._convert = convert
+        self._from_protobuf = from_protobuf
         self._silences = (b"[]", b"{}", b"[{}]") if may_be_empty else (b"[]",)
 
     def __call__(self, data: bytes) -> list[Segment]:
-        decoded = self._decode(data)
+        decoded = self._decode(camel_keys(data) if self._from_protobuf and b"_" in data else data)
         events = decoded if isinstance(decoded, list) else [decoded]
         segments = [segment for event in events if event is not None for segment in self._convert(event)]
         if not segments and b"".join(data.split()) not in self._silences:

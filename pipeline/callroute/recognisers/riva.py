@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from callroute.messages import Hypothesis, Word
 from callroute.recognisers.google import Status, StreamedResult
-from callroute.recognisers.json_events import JsonEvents, camel_keys
-from callroute.recognisers.segments import NOTICE, Segment, hypothesis, probability
+from callroute.recognisers.json_events import JsonEvents
+from callroute.recognisers.segments import NOTICE, Segment, hypothesis
 
 
 class _Word(Struct, rename="camel", gc=False):
@@ -39,12 +39,7 @@ def _convert(response: _Response) -> list[Segment]:
         response.error.check()
     if not response.results:
         return [NOTICE] if response.results is not None or isinstance(response.id, dict) else []
-    return [
-        Segment(
-            result.kind, [_hypothesis(each) for each in result.alternatives or ()], result.channel_tag or None
-        )
-        for result in response.results
-    ]
+    return [result.segment(map(_hypothesis, result.alternatives or ())) for result in response.results]
 
 
 def _hypothesis(alternative: _Alternative) -> Hypothesis:
@@ -57,14 +52,10 @@ def _word(word: _Word) -> Word:
     if confidence is not None and confidence < 0:
         confidence = math.exp(confidence)
     if not word.end_time:
-        return Word(word.word, confidence=probability(confidence))
+        return Word(word.word, confidence=confidence)
     # Protobuf leaves out a start of 0.
     start = (word.start_time or 0) / 1000
-    return Word(word.word, start, word.end_time / 1000, confidence=probability(confidence))
+    return Word(word.word, start, word.end_time / 1000, confidence=confidence)
 
 
-_events = JsonEvents(_Response, _convert, may_be_empty=True)
-
-
-def segments(data: bytes) -> list[Segment]:
-    return _events(camel_keys(data) if b"_" in data else data)
+segments = JsonEvents(_Response, _convert, may_be_empty=True, from_protobuf=True)

@@ -68,12 +68,14 @@ def seconds(milliseconds: float | None) -> float | None:
 
 
 def hypothesis(text: str | None, score: float | None = None, words: list[Word] | None = None) -> Hypothesis:
-    """A hypothesis whose `words`, if it has any, are those of its text."""
+    """A hypothesis whose `words`, if it has any, are those of its text, with confidences from 0 to 1."""
     text = text.strip() if text else ""
     if not words:
         return Hypothesis(text, score)
     if len(text) > limits.TEXT_CHARACTERS:
         raise InvalidMessage(f"a hypothesis has more than {limits.TEXT_CHARACTERS:,} characters")
+    for entry in words:
+        entry.confidence = probability(entry.confidence)
     listed = " ".join([entry.word for entry in words])
     if listed == text or _bare(listed) == _bare(text) or normalise(listed) == normalise(text):
         return Hypothesis(text, score, words)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from callroute.messages import Word
 from callroute.recognisers.json_events import JsonEvents, failure
-from callroute.recognisers.segments import NOTICE, Kind, Segment, hypothesis, probability
+from callroute.recognisers.segments import NOTICE, Kind, Segment, hypothesis
 
 _KINDS = {
     "AddPartialTranscript": Kind.PARTIAL,
@@ -52,9 +52,7 @@ def _convert(message: _Message) -> list[Segment]:
     for result in message.results:
         if result.alternatives and result.type not in ("punctuation", "speaker_change"):
             best = result.alternatives[0]
-            word = Word(
-                best.content, result.start_time, result.end_time, confidence=probability(best.confidence)
-            )
+            word = Word(best.content, result.start_time, result.end_time, confidence=best.confidence)
             channels.setdefault(result.channel or message.channel, []).append(word)
     return [
         Segment(Kind.FINAL, [hypothesis(" ".join(each.word for each in words), None, words)], channel)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from callroute.messages import Hypothesis, Word
 from callroute.recognisers.json_events import JsonEvents, failure
-from callroute.recognisers.segments import PARTIAL, Kind, Segment, hypothesis, probability
+from callroute.recognisers.segments import PARTIAL, Kind, Segment, hypothesis
 
 
 class _Word(Struct, gc=False):
@@ -45,10 +45,7 @@ def _convert(result: _Result) -> list[Segment]:
 
 
 def _hypothesis(alternative: _Alternative) -> Hypothesis:
-    words = [
-        Word(each.word, each.start, each.end, confidence=probability(each.conf))
-        for each in alternative.result or ()
-    ]
+    words = [Word(each.word, each.start, each.end, confidence=each.conf) for each in alternative.result or ()]
     return hypothesis(alternative.text, alternative.confidence, words)
 
 

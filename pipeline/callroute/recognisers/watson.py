@@ -15,7 +15,6 @@ from callroute.recognisers.segments import (
     Segment,
     hypothesis,
     log_of,
-    probability,
 )
 
 
@@ -72,7 +71,7 @@ def _hypothesis(alternative: _Alternative) -> Hypothesis:
     words = [Word(*each) for each in alternative.timestamps or ()] or [Word(word) for word, _ in confidences]
     if len(words) == len(confidences):
         for word, (_, confidence) in zip(words, confidences, strict=True):
-            word.confidence = probability(confidence)
+            word.confidence = confidence
     return hypothesis(alternative.transcript, log_of(alternative.confidence), words)
 
 

@@ -117,7 +117,7 @@ def _words(stretch: _Stretch) -> list[Word]:
             (each.word or each.text).strip(),
             each.start,
             each.end,
-            confidence=probability(each.confidence if each.probability is None else each.probability),
+            confidence=each.confidence if each.probability is None else each.probability,
         )
         for each in stretch.words or ()
         if each.text != _HESITATION
