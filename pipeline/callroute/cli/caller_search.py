@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from callroute.cli.options import option_group
+from callroute.cli.terminal import tell
 from callroute.learning.store import is_store, store_beside
 from callroute.messages import Utterance
 from callroute.storage.call_files import CallFile, call_file, may_hold_calls
@@ -51,7 +52,7 @@ class Found:
     def fail_on_faults(self) -> None:
         faults = [fault for file in self.files for fault in file.faults]
         for fault in faults:
-            click.echo(fault, err=True)
+            tell(fault)
         if faults:
             raise click.ClickException(
                 "the places above may still hold the caller's words: check them by hand"

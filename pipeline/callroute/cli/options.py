@@ -92,6 +92,8 @@ RATE_OPTIONS = (
     ),
 )
 
+files_argument = click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+model_option = setting("--model", type=FILE, required=True, help="A model file made by `callroute train`.")
 words_option = setting(
     "--words",
     type=click.Choice(get_args(Words)),
@@ -102,7 +104,7 @@ words_option = setting(
 router_options = option_group(
     "router_settings",
     RouterSettings,
-    setting("--model", type=FILE, required=True, help="A model file made by `callroute train`."),
+    model_option,
     setting("--policy", type=FILE, help="A policy file: destinations, spoken names, rates and rules."),
     *RATE_OPTIONS,
     words_option,

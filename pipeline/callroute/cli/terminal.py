@@ -24,7 +24,7 @@ class BadLines:
         for item in items:
             if isinstance(item, BadLine):
                 self.count += 1
-                click.echo(str(item), err=True)
+                tell(item)
             else:
                 yield item
 
@@ -34,9 +34,13 @@ class BadLines:
             raise click.ClickException(f"{lines} could not be read; {outcome}")
 
 
+def tell(text: object) -> None:
+    click.echo(text, err=True)
+
+
 def warn(notes: Iterable[str]) -> None:
     for note in notes:
-        click.echo(f"Warning: {note}", err=True)
+        tell(f"Warning: {note}")
 
 
 @contextmanager
@@ -56,6 +60,6 @@ def progress_bars() -> Iterator["Progress"]:
             bars.update(tasks[step], completed=finished)
             if bars.disable and (step, int(4 * finished)) not in told:
                 told.add((step, int(4 * finished)))
-                click.echo(f"{step}: {finished:.0%}", err=True)
+                tell(f"{step}: {finished:.0%}")
 
         yield show

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from callroute.cli.options import setting
+from callroute.cli.terminal import tell
 from callroute.stream.cluster import DEFAULT_PORT
 
 
@@ -35,15 +36,12 @@ def command(port: int, data: Path | None, maven_repository: str | None) -> None:
     """
     from callroute.stream.local_broker import LocalBroker
 
-    def report(text: str) -> None:
-        click.echo(text, err=True)
-
     for stopping in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stopping, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
-        LocalBroker(port, data=data, repository=maven_repository, report=report) as broker,
+        LocalBroker(port, data=data, repository=maven_repository, report=tell) as broker,
     ):
-        report("Apache Kafka is ready. Ctrl-C stops it.")
+        tell("Apache Kafka is ready. Ctrl-C stops it.")
         click.echo(broker.address)
         broker.wait()

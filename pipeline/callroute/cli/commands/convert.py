@@ -10,7 +10,7 @@ import click
 
 from callroute import codec
 from callroute.cli.input_options import file_options, redaction_options
-from callroute.cli.options import FILE, INPUT_FILE
+from callroute.cli.options import FILE, files_argument
 from callroute.cli.terminal import BadLines, warn
 from callroute.errors import CallrouteError
 from callroute.recognisers.kaldi import ACOUSTIC_SCALE
@@ -24,7 +24,7 @@ from callroute.storage.tables import is_table
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @click.option(
     "--labels",
     "labels_path",

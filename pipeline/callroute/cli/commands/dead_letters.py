@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import click
 
 from callroute.cli.kafka_options import cluster_options
+from callroute.cli.terminal import tell
 from callroute.cli.times import TIME
 from callroute.stream.cluster import Cluster
 
@@ -13,10 +14,6 @@ _PLACE = re.compile(r"([\w.-]+):([0-9]{1,9}):([0-9]{1,18})")
 _since_option = click.option(
     "--since", type=TIME, help="Only dead letters from this time on: 2026-03-01T09:00, or an age such as 2h."
 )
-
-
-def _report(text: str) -> None:
-    click.echo(text, err=True)
 
 
 def _places(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[tuple[str, int, int]]:
@@ -43,7 +40,7 @@ def list_letters(since: float | None, cluster: Cluster) -> None:
     from callroute.stream.dead_letters import read_letters
 
     async def show() -> None:
-        async for place, cause, time in read_letters(cluster, since or 0.0, _report):
+        async for place, cause, time in read_letters(cluster, since or 0.0, tell):
             written = datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds")
             click.echo(json.dumps({**place._asdict(), "cause": cause, "time": written}))
 
@@ -71,12 +68,12 @@ def resend(
     async def send() -> tuple[int, dict[Place, str]]:
         chosen = [Place(*place) for place in places]
         if listed:
-            chosen = [each.place async for each in dead_letters.read_letters(cluster, since or 0.0, _report)]
+            chosen = [each.place async for each in dead_letters.read_letters(cluster, since or 0.0, tell)]
         return await dead_letters.resend(cluster, chosen, skip_copies=listed)
 
     sent, failures = asyncio.run(send())
     for place, cause in failures.items():
-        _report(f"{place}: {cause}")
-    _report(f"Messages resent: {sent:,}")
+        tell(f"{place}: {cause}")
+    tell(f"Messages resent: {sent:,}")
     if failures:
         raise click.ClickException(f"{len(failures):,} could not be resent; see above")

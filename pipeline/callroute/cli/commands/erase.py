@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from callroute.cli.caller_search import caller_options, paths_argument, search
+from callroute.cli.terminal import tell
 from callroute.storage.call_files import erase_entries
 from callroute.storage.erasure import Caller
 
@@ -29,7 +30,7 @@ def command(paths: tuple[Path, ...], caller: Caller) -> None:
             click.echo(f"{store}: {sentence}")
     if not changed and not any(found.stores.values()):
         searched = len(found.files) + len(found.stores)
-        click.echo(f"Found nothing of the caller's. Files and stores searched: {searched:,}.", err=True)
+        tell(f"Found nothing of the caller's. Files and stores searched: {searched:,}.")
     found.fail_on_faults()
 
 

@@ -5,7 +5,7 @@ import click
 
 from callroute import codec
 from callroute.cli.input_options import file_options
-from callroute.cli.options import FILE, INPUT_FILE, router_options
+from callroute.cli.options import FILE, files_argument, router_options
 from callroute.cli.terminal import BadLines, warn
 from callroute.settings import RouterSettings
 from callroute.storage.atomic import check_writable, replacing
@@ -13,7 +13,7 @@ from callroute.storage.inputs import FileReader
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @click.option("--json", "as_json", is_flag=True, help="Print the whole report as JSON, in place of tables.")
 @click.option("--html", metavar="OUT", type=FILE, help="Also write the report as one self-contained page.")
 @router_options

@@ -5,6 +5,7 @@ import click
 
 from callroute import codec
 from callroute.cli.caller_search import caller_options, paths_argument, search
+from callroute.cli.terminal import tell
 from callroute.storage.erasure import Caller
 
 
@@ -29,7 +30,5 @@ def command(paths: tuple[Path, ...], caller: Caller) -> None:
     ]
     sys.stdout.buffer.write(codec.encode_lines(lines))
     searched = len(found.files) + len(found.stores)
-    click.echo(
-        f"Found {len(lines):,} of the caller's entries. Files and stores searched: {searched:,}.", err=True
-    )
+    tell(f"Found {len(lines):,} of the caller's entries. Files and stores searched: {searched:,}.")
     found.fail_on_faults()

@@ -13,6 +13,7 @@ from callroute import codec, limits
 from callroute.cli.input_options import redaction_options
 from callroute.cli.kafka_options import optional_cluster_options
 from callroute.cli.options import setting
+from callroute.cli.terminal import tell
 from callroute.errors import CallrouteError
 from callroute.messages import Utterance
 from callroute.recognisers.live import DECODERS, DEFAULT_CTC_MODEL, DEFAULT_NBEST, open_decoder
@@ -69,7 +70,7 @@ def command(
             try:
                 utterance = decoder.decode_file(path, id, call_id, channel)
             except CallrouteError as error:
-                click.echo(error, err=True)
+                tell(error)
                 unread += 1
             else:
                 deliver(redaction.utterance(utterance))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from callroute.cli.input_options import file_options
-from callroute.cli.options import FILE, INPUT_FILE, setting
+from callroute.cli.options import FILE, INPUT_FILE, model_option
 from callroute.cli.terminal import BadLines, warn
 from callroute.errors import CallrouteError
 from callroute.settings import RouterSettings
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("path", metavar="[FILE]", type=FILE, required=False)
-@setting("--model", type=FILE, required=True, help="A model file made by `callroute train`.")
+@model_option
 @click.option("--out", type=FILE, help="Write the starting file here, and not to standard output.")
 @click.option(
     "--hints-from",
@@ -106,9 +106,9 @@ def _describe(router: "Router") -> None:
 
 
 def _in_words(name: str, transfer: "Transfer", default: str) -> str:
-    if transfer.message and not (transfer.number or transfer.sip or transfer.queue):
+    if transfer.ends_call:
         return f"{name} plays a message."
-    place = transfer.number or transfer.sip or f"the queue {transfer.queue or name}"
+    place = transfer.number or transfer.sip or f"the queue {transfer.queue}"
     if not transfer.hours:
         return f"{name} is {place}."
     hours = f"{', '.join(transfer.hours)} ({transfer.timezone})"

@@ -10,6 +10,7 @@ import click
 from callroute.cli.input_options import reader_options, redaction_options
 from callroute.cli.kafka_options import cluster_options
 from callroute.cli.options import FILE
+from callroute.cli.terminal import tell
 from callroute.cli.times import DURATION, TIME
 from callroute.recognisers import Reader
 from callroute.runtime.running import on_stop_signal
@@ -83,20 +84,17 @@ def command(
         reader=reader,
         redaction=redaction,
         live_only=live_only,
-        report=lambda text: click.echo(text, err=True),
+        report=tell,
     )
 
     with on_stop_signal(recorder.stop):
         counts = asyncio.run(recorder.record(out))
 
-    click.echo(
+    tell(
         f"Recorded {counts.utterances:,} utterances in {out}: {counts.frames:,} with a frames message, "
-        f"{counts.decisions:,} with a decision, {counts.outcomes:,} with an outcome",
-        err=True,
+        f"{counts.decisions:,} with a decision, {counts.outcomes:,} with an outcome"
     )
     if counts.replayed:
-        click.echo(
-            f"{counts.replayed:,} of them were replayed traffic, which --live-only leaves out", err=True
-        )
+        tell(f"{counts.replayed:,} of them were replayed traffic, which --live-only leaves out")
     if recorder.unreadable:
-        click.echo(f"{recorder.unreadable:,} unreadable messages were left out", err=True)
+        tell(f"{recorder.unreadable:,} unreadable messages were left out")

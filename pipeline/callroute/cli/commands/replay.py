@@ -6,7 +6,8 @@ import click
 
 from callroute.cli.input_options import file_options, redaction_options
 from callroute.cli.kafka_options import cluster_options
-from callroute.cli.options import INPUT_FILE
+from callroute.cli.options import files_argument
+from callroute.cli.terminal import tell
 from callroute.runtime.running import run_until_stopped
 from callroute.storage.inputs import FileReader
 from callroute.storage.redaction import Redaction
@@ -23,7 +24,7 @@ def _positive(ctx: click.Context, param: click.Parameter, text: str | None) -> f
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @click.option("--rate", metavar="N|max", callback=_positive, help="Publish this many utterances a second.")
 @click.option("--speed", metavar="N", callback=_positive, help="A multiple of a recording's own pace.")
 @click.option("--passes", type=click.IntRange(min=1), help="Publish the files this many times.")
@@ -63,7 +64,7 @@ def command(
         Pace(rate, speed or 1.0),
         passes=None if loop else passes or 1,
         redaction=redaction,
-        report=lambda fault: click.echo(fault, err=True),
+        report=tell,
     )
     started = time.monotonic()
     try:
@@ -71,9 +72,7 @@ def command(
     finally:
         if count := replay.published:
             seconds = time.monotonic() - started
-            click.echo(
-                f"Published {count:,} utterances to {cluster.topics.nbest} in {seconds:.1f} s", err=True
-            )
+            tell(f"Published {count:,} utterances to {cluster.topics.nbest} in {seconds:.1f} s")
     if replay.refused:
         raise click.ClickException(f"{replay.refused:,} could not be published; see above")
     if not finished and not loop:

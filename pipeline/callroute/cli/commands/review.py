@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from callroute.cli.input_options import file_options, secrets_option
-from callroute.cli.options import FILE, INPUT_FILE, setting
-from callroute.cli.terminal import BadLines
+from callroute.cli.options import FILE, files_argument, setting
+from callroute.cli.terminal import BadLines, tell
 from callroute.settings import RouterSettings, Words
 from callroute.storage.examples import OUT_OF_SCOPE
 from callroute.storage.inputs import FileReader
@@ -17,7 +17,7 @@ MOST_ROWS = 10_000
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @setting("--model", type=FILE, required=True, help="The model whose doubts choose the calls.")
 @click.option("--out", metavar="SHEET", type=FILE, required=True, help="The .xlsx or .csv file to write.")
 @setting(
@@ -62,11 +62,10 @@ def command(
     found = review(router, calls, count, random_share, seed)
     write_sheet(out, found.picks, router.model.routes)
     kinds = Counter(pick.picked_as for pick in found.picks).most_common()
-    click.echo(
+    tell(
         f"Wrote {out}: {len(found.picks):,} of {found.unlabelled:,} unlabelled calls "
         f"({', '.join(f'{number:,} {kind}' for kind, number in kinds)}). "
         f"Fill in its route column, with {OUT_OF_SCOPE} where no route fits, "
-        "and give it to `callroute train` together with these calls.",
-        err=True,
+        "and give it to `callroute train` together with these calls."
     )
     bad_lines.fail_if_any("the others were reviewed")

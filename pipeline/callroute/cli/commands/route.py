@@ -6,14 +6,14 @@ import click
 
 from callroute import codec
 from callroute.cli.input_options import file_options
-from callroute.cli.options import INPUT_FILE, router_options
+from callroute.cli.options import files_argument, router_options
 from callroute.cli.terminal import BadLines, warn
 from callroute.settings import RouterSettings
 from callroute.storage.inputs import FileReader
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @router_options
 @file_options
 def command(paths: tuple[Path, ...], router_settings: RouterSettings, files: FileReader) -> None:

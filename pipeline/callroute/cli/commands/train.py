@@ -6,8 +6,8 @@ import click
 from msgspec import UNSET
 
 from callroute.cli.input_options import file_options
-from callroute.cli.options import FILE, INPUT_FILE, RATE_OPTIONS, option_group, setting
-from callroute.cli.terminal import BadLines, progress_bars, warn
+from callroute.cli.options import FILE, RATE_OPTIONS, files_argument, option_group, setting
+from callroute.cli.terminal import BadLines, progress_bars, tell, warn
 from callroute.messages import DESCRIPTION
 from callroute.methods import method_names
 from callroute.settings import DEFAULT_METHOD, DEFAULT_MISROUTE_RATE
@@ -16,7 +16,7 @@ from callroute.storage.inputs import FileReader
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @click.option("--out", metavar="MODEL", type=FILE, required=True, help="The model file to write.")
 @setting(
     "--method",
@@ -84,4 +84,4 @@ def command(
         lines.append(f"Held out in turn, {held_out.error:.1%} {trial} were routed wrongly.")
     if router.card.promise:
         lines.append(router.card.assurance)
-    click.echo("\n".join(lines), err=True)
+    tell("\n".join(lines))
