@@ -1,4 +1,5 @@
 import hashlib
+import os
 from pathlib import Path
 
 import msgspec
@@ -101,3 +102,14 @@ def test_a_model_of_format_version_1_still_opens_and_decides_as_it_did(method, s
         (now,) = callroute.route([utterance], model)
         assert (now.model, now.route, now.action) == (then.model, then.route, then.action)
         assert numbers(now) == pytest.approx(numbers(then), abs=1e-3)
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o644])
+def test_a_model_that_is_replaced_keeps_its_permissions_and_its_group(tmp_path, router, mode):
+    path = tmp_path / "live.model"
+    path.touch()
+    group = max(os.getgroups(), default=os.getgid()) if os.getuid() else 10_001
+    os.chown(path, -1, group)
+    path.chmod(mode)
+    callroute.save_model(router.model, path)
+    assert (path.stat().st_mode & 0o777, path.stat().st_gid) == (mode, group)

@@ -3,9 +3,10 @@
 import errno
 import os
 import secrets
+import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO
 
@@ -20,16 +21,22 @@ class DiskFull(CallrouteError):
 def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` when the block ends without an error.
 
-    A `private` one, as every file of callers' words must be, is readable by its owner alone.
+    A `private` one, as every file of callers' words must be, is readable by its owner alone. Any other keeps
+    the permissions and the group of the file that it replaces, which say who is to read it.
     """
     _check_ordinary(path)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
-        file = create(draft, private=private)
+        old = path.stat() if path.exists() and not private else None
+        file = create(draft, private=private or old is not None)
     except OSError as error:
         raise cannot_write(path, error) from None
     try:
         with file:
+            if old:
+                with suppress(PermissionError):  # for a group that we are not in
+                    os.fchown(file.fileno(), -1, old.st_gid)
+                draft.chmod(stat.S_IMODE(old.st_mode))
             yield file
             file.flush()
             os.fsync(file.fileno())

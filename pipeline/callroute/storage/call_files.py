@@ -5,7 +5,6 @@ import gzip
 import io
 import os
 import re
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
@@ -224,10 +223,9 @@ def erase_entries(files: Iterable[CallFile]) -> None:
         for file in files:
             if file.entries:
                 path = file.path.resolve()  # or a link would be replaced, and its file left
-                draft = drafts.enter_context(replacing(path, private=True))
+                draft = drafts.enter_context(replacing(path))
                 file.copy_without_entries(draft)
                 draft.flush()
-                shutil.copymode(path, draft.name)
 
 
 def _identified_rows(path: Path, caller: Caller) -> Iterator[tuple[Row, Identity]]:
