@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -115,12 +115,12 @@ class Recorder:
         decisions = [each for each in others if each.topic == self._topics.decisions]
         if not self._span.offsets:
             ends |= await spans.offsets_at(consumer, dict.fromkeys(decisions, math.inf))
-        async for batch in _read_to(consumer, ends):
+        async for batch in spans.read_to(consumer, ends):
             self._keep(batch, writer)
             if self._stopping:
                 break
         await asyncio.sleep(min(self._latest + GRACE_SECONDS - time.time(), GRACE_SECONDS))
-        async for batch in _read_to(consumer, await self._ends(consumer, others, self._latest)):
+        async for batch in spans.read_to(consumer, await self._ends(consumer, others, self._latest)):
             self._keep(batch, writer)
 
     async def _find_late_utterances(
@@ -132,7 +132,7 @@ class Recorder:
         """
         with writer.so_far() as recording:
             unheard = recording.unheard(self._span.since, self._span.until or math.inf)
-        async with aclosing(_read_to(consumer, await consumer.end_offsets(partitions))) as batches:
+        async with aclosing(spans.read_to(consumer, await consumer.end_offsets(partitions))) as batches:
             async for batch in batches:
                 self._keep(batch, writer)
                 answered = [each for each in batch if headers.find(each.headers, headers.DECIDED)]
@@ -155,7 +155,7 @@ class Recorder:
         ends, reach = await consumer.end_offsets(list(starts)), MARGIN_SECONDS
         while not self._stopping:
             spans.start_at(consumer, starts)
-            async with aclosing(_read_to(consumer, ends)) as batches:
+            async with aclosing(spans.read_to(consumer, ends)) as batches:
                 async for batch in batches:
                     self._keep_wanted(batch, writer, undecided)
                     if self._stopping or not undecided:
@@ -258,17 +258,6 @@ class Recorder:
 
     def _read(self, record: ConsumerRecord) -> Message:
         return read_message(record, self._topics, self._reader)
-
-
-async def _read_to(
-    consumer: AIOKafkaConsumer, ends: spans.Offsets
-) -> AsyncGenerator[list[ConsumerRecord], None]:
-    """`spans.read_to`, which may fetch past the ends, and then back to them so that reading can go on."""
-    unread = [each for each, end in ends.items() if await consumer.position(each) < end]
-    async for batch in spans.read_to(consumer, ends):
-        yield batch
-    for partition in unread:
-        consumer.seek(partition, ends[partition])
 
 
 def _is_replayed(record: ConsumerRecord) -> bool:

@@ -48,7 +48,10 @@ def start_at(consumer: AIOKafkaConsumer, starts: Offsets) -> None:
 
 
 async def read_to(consumer: AIOKafkaConsumer, ends: Offsets) -> AsyncGenerator[list[ConsumerRecord], None]:
-    """Batches from where the consumer stands up to, but without, each partition's offset in `ends`."""
+    """Batches from where the consumer stands up to, but without, each partition's offset in `ends`.
+
+    The consumer is left there, so that reading can go on.
+    """
     positions: Offsets = {}
     progressed = time.monotonic()
     while True:
@@ -65,11 +68,13 @@ async def read_to(consumer: AIOKafkaConsumer, ends: Offsets) -> AsyncGenerator[l
             )
         consumer.pause(*consumer.assignment().difference(unread))
         consumer.resume(*unread)
-        fetched = await consumer.getmany(*unread, timeout_ms=200)
+        batch = []
+        for partition, records in (await consumer.getmany(*unread, timeout_ms=200)).items():
+            batch += [record for record in records if record.offset < ends[partition]]
+            if records[-1].offset >= ends[partition]:
+                consumer.seek(partition, ends[partition])
         # A whole fetch at once, so that a reader who stops early has seen all that the positions passed.
-        if batch := [
-            each for part, records in fetched.items() for each in records if each.offset < ends[part]
-        ]:
+        if batch:
             yield batch
 
 
