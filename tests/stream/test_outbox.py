@@ -6,8 +6,10 @@ from structlog.testing import capture_logs
 from callroute.runtime.reloading import LiveRouter
 from callroute.runtime.running import in_background
 from callroute.settings import RouterSettings
-from callroute.stream import connections, outbox
-from callroute.stream.outbox import Outbox, Record, publish_cards
+from callroute.stream import connections, model_cards
+from callroute.stream.model_cards import publish_cards
+from callroute.stream.outbox import Outbox
+from callroute.stream.sending import Record
 from tests.kafka import PATIENCE, create_topic, read_topic
 
 
@@ -47,7 +49,7 @@ def test_drops_from_a_full_buffer_are_logged_when_they_start_and_then_counted(cl
 
 
 def test_a_card_is_published_again_when_its_topic_is_lost_and_only_then(cluster, model_path, monkeypatch):
-    monkeypatch.setattr(outbox, "CARD_CHECK_SECONDS", 0.1)
+    monkeypatch.setattr(model_cards, "CARD_CHECK_SECONDS", 0.1)
     live, topic = LiveRouter(RouterSettings(model_path)), cluster.topics.models
 
     async def lose_the_topic():

@@ -1,7 +1,6 @@
 """Publishes in the background, for a process that must never wait for Kafka."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -9,25 +8,18 @@ from itertools import islice
 from typing import Literal
 
 import structlog
-from aiokafka import TopicPartition
 
-from callroute import codec
-from callroute.errors import BrokerError, CallrouteError
-from callroute.runtime.reloading import LiveRouter
-from callroute.runtime.running import in_background
-from callroute.stream import connections
+from callroute.errors import CallrouteError
 from callroute.stream.cluster import Cluster
 from callroute.stream.sending import Record as Record
 from callroute.stream.sending import Sender, sending
-from callroute.stream.topics import describe_topics, ensure_topics
+from callroute.stream.topics import ensure_topics
 
 DropCause = Literal["full", "refused", "shutdown"]
 
 BATCH_RECORDS = 500
 RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0, 4.0)
 DRAIN_SECONDS = 5.0
-CARD_BYTES = 8_000_000
-CARD_CHECK_SECONDS = 5.0
 
 log = structlog.get_logger(__name__)
 
@@ -134,43 +126,3 @@ class Outbox:
         if self._overflow:
             log.error("dropped while the buffer was full", topics=self._topics, count=self._overflow)
             self._overflow = 0
-
-
-async def publish_cards(cluster: Cluster, live: LiveRouter) -> None:
-    """Keep a router current, and its card on the models topic for readers that have no model file.
-
-    Runs until cancelled. A card that is refused holds up no caller.
-    """
-    topic = cluster.topics.models
-    outbox = Outbox(cluster, [topic], CARD_BYTES)
-
-    def publish(*_: object) -> None:
-        card = live.current.card
-        outbox.put(Record(topic, card.key.encode(), codec.encode(card), (), int(time.time() * 1000)))
-
-    async def replace_lost_cards() -> None:
-        highest = 1
-        async for end in _ends(cluster, TopicPartition(topic, 0)):
-            if end < highest and not outbox.held_bytes:  # The cluster has come back empty.
-                publish()
-                highest = 1
-            highest = max(highest, end)
-
-    async with outbox.sending(), in_background(replace_lost_cards()):
-        publish()
-        await live.watch(publish)
-
-
-async def _ends(cluster: Cluster, partition: TopicPartition) -> AsyncIterator[int]:
-    """Every few seconds, where a partition ends: 0 when its topic is missing."""
-    while True:
-        await asyncio.sleep(CARD_CHECK_SECONDS)
-        with suppress(BrokerError):
-            async with connections.admin(cluster) as admin, connections.consumer(cluster) as consumer:
-                while True:
-                    [state] = (await describe_topics(admin, [partition.topic])).values()
-                    # A question about a topic that has just been deleted would be retried for long.
-                    async with asyncio.timeout(CARD_CHECK_SECONDS):
-                        end = (await consumer.end_offsets([partition]))[partition] if state.partitions else 0
-                    yield end
-                    await asyncio.sleep(CARD_CHECK_SECONDS)

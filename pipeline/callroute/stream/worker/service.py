@@ -18,7 +18,7 @@ from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
 from callroute.stream import connections, permissions
 from callroute.stream.cluster import Cluster
-from callroute.stream.outbox import publish_cards
+from callroute.stream.model_cards import publish_cards
 from callroute.stream.sending import sending
 from callroute.stream.topics import ensure_topics
 from callroute.stream.worker import WorkerSettings

@@ -22,7 +22,7 @@ from callroute.runtime import logs
 from callroute.runtime.metrics import Metrics
 from callroute.runtime.reloading import LiveRouter
 from callroute.runtime.running import in_background
-from callroute.stream.outbox import publish_cards
+from callroute.stream.model_cards import publish_cards
 from callroute.stream.records import read_utterance
 from callroute.stream.sending import sending
 from callroute.stream.topics import ensure_topics

@@ -22,7 +22,7 @@ from callroute.runtime.running import in_background
 from callroute.runtime.settings import PhoneSettings, ServerSettings
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
-from callroute.stream.outbox import publish_cards
+from callroute.stream.model_cards import publish_cards
 from callroute.web import server
 from callroute.web.gateway import openapi, parsing, responses
 from callroute.web.gateway.bodies import Bodies, Refusal, status_of

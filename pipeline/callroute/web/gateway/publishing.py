@@ -14,8 +14,9 @@ from callroute.runtime.reloading import LiveRouter
 from callroute.storage.redaction import Redaction
 from callroute.stream import headers
 from callroute.stream.cluster import Cluster
-from callroute.stream.outbox import DropCause, Outbox, Record
+from callroute.stream.outbox import DropCause, Outbox
 from callroute.stream.records import messages
+from callroute.stream.sending import Record
 
 
 class Publisher:
