@@ -5,12 +5,9 @@ import signal
 import subprocess
 import sys
 import tempfile
-import urllib.error
-import urllib.request
 from pathlib import Path
 
-from prometheus_client.parser import text_string_to_metric_families
-
+from tests.gateways import Http
 from tests.kafka import PATIENCE, flags, wait_until
 
 
@@ -77,21 +74,11 @@ class Worker:
 
     def get(self, path):
         """The status and text of `/metrics`, `/healthz` or `/readyz`."""
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        try:
-            with opener.open(self.url + path, timeout=PATIENCE) as response:
-                return response.status, response.read().decode()
-        except urllib.error.HTTPError as error:
-            return error.code, error.read().decode()
+        answer = Http(self.url).get(path)
+        return answer.status_code, answer.text
 
     def metric(self, name, **labels):
-        """The sum of the samples called `name` that have these labels."""
-        return sum(
-            sample.value
-            for family in text_string_to_metric_families(self.get("/metrics")[1])
-            for sample in family.samples
-            if sample.name == name and labels.items() <= sample.labels.items()
-        )
+        return Http(self.url).metric(name, **labels)
 
     def stop(self):
         """Send SIGTERM, and return the exit status."""

@@ -7,7 +7,7 @@ import pytest
 import callroute
 from callroute.language.normalising import normalise
 from callroute.recognisers import FORMATS, Reader
-from callroute.storage.inputs import read_utterances
+from callroute.storage.inputs import FileReader
 from tests import builders
 from tests.recognisers.writers import WRITERS, evidence, format_of, write
 
@@ -16,9 +16,11 @@ from tests.recognisers.writers import WRITERS, evidence, format_of, write
 def banking(shared):
     """500 dev utterances with words, and a router trained on others."""
     folder = shared / "data" / "banking77"
-    spoken = (each for each in read_utterances(folder / "dev.jsonl.gz") if each.nbest and each.nbest[0].text)
+    spoken = (
+        each for each in FileReader().read(folder / "dev.jsonl.gz") if each.nbest and each.nbest[0].text
+    )
     model = callroute.train(
-        list(islice(read_utterances(folder / "train.jsonl.gz"), 0, 7500, 19)), method="fast"
+        list(islice(FileReader().read(folder / "train.jsonl.gz"), 0, 7500, 19)), method="fast"
     )
     return list(islice(spoken, 500)), callroute.Router(model)
 
@@ -26,7 +28,7 @@ def banking(shared):
 def through_a_file(writer, utterances, folder):
     path = folder / "turns.out"
     path.write_bytes(b"\n".join(write(writer, each) for each in utterances))
-    return list(read_utterances(path, Reader(format_of(writer))))
+    return list(FileReader(Reader(format_of(writer))).read(path))
 
 
 def held(utterance):

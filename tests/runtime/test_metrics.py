@@ -2,20 +2,16 @@ import random
 
 from prometheus_client import CollectorRegistry, Histogram
 
-from callroute.messages import Decision, Features
 from callroute.runtime import probes
 from callroute.runtime.metrics import LATENCY_BOUNDS, Metrics
+from tests.decisions import decision
 from tests.gateways import on_thread
-
-
-def decision(route, confidence, action, reason=None):
-    return Decision("u", None, route, confidence, action, reason, [], [], Features(), "m")
 
 
 def test_decisions_are_counted_and_only_scored_ones_have_a_confidence():
     metrics = Metrics()
-    metrics.decided([decision("balance", 0.9, "accept"), decision(None, 0.0, "reject", "no_input")])
-    metrics.decided([decision("balance", 0.96, "accept")])
+    metrics.decided([decision("u1", "balance", 0.9), decision("u2", None, 0.0, "reject", reason="no_input")])
+    metrics.decided([decision("u3", "balance", 0.96)])
     value = metrics.registry.get_sample_value
     assert value("callroute_decisions_total", {"route": "balance", "action": "accept", "reason": ""}) == 2
     assert value("callroute_decisions_total", {"route": "", "action": "reject", "reason": "no_input"}) == 1

@@ -13,7 +13,7 @@ from callroute.errors import CallrouteError
 from callroute.messages import Outcome
 from callroute.recognisers import Reader
 from callroute.storage import lines, recording
-from callroute.storage.inputs import BadLine, FileReader, read_utterances
+from callroute.storage.inputs import BadLine, FileReader
 from tests import builders
 from tests.decisions import decision
 from tests.recognisers.writers import WRITERS, format_of, write
@@ -115,7 +115,7 @@ def test_what_is_far_too_long_is_refused_in_bounded_memory(tmp_path, format, fil
     huge += filler * (10 * limits.MESSAGE_BYTES // len(filler)) + b"]\n"
     path.write_bytes(gzip.compress(huge + (b'{"text": "hi"}' if format else LINES), 1))
     tracemalloc.start()
-    bad, *good = read_utterances(path, Reader(format))
+    bad, *good = FileReader(Reader(format)).read(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (bad.line, len(good)) == (1, 1 if format else 3)
@@ -126,7 +126,7 @@ def test_what_is_far_too_long_is_refused_in_bounded_memory(tmp_path, format, fil
 @pytest.mark.parametrize("name", ["absent.jsonl", "absent.csv", "absent.xlsx", "absent.yml"])
 def test_a_missing_file_is_one_clear_error(tmp_path, name):
     with pytest.raises(CallrouteError, match=f"cannot read .*{name}: No such file"):
-        list(read_utterances(tmp_path / name))
+        list(FileReader().read(tmp_path / name))
 
 
 @pytest.mark.parametrize("writer", [None, "google", "nlsml"])
@@ -237,7 +237,7 @@ def test_a_recording_is_read_like_any_other_file(tmp_path):
         for at, utterance in enumerate(TRAFFIC):
             writer.add(utterance, at)
         writer.finish()
-    assert list(read_utterances(tmp_path / "monday")) == TRAFFIC
+    assert list(FileReader().read(tmp_path / "monday")) == TRAFFIC
 
 
 @pytest.mark.parametrize("name", ["calls.txt", "calls.csv", "nlu.yml"])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from callroute.errors import CallrouteError
-from callroute.storage.inputs import FileReader, read_utterances
+from callroute.storage.inputs import FileReader
 
 NLU = """\
 version: "3.1"
@@ -29,7 +29,7 @@ nlu:
 
 def read(tmp_path, content):
     (tmp_path / "nlu.yml").write_text(content)
-    return list(read_utterances(tmp_path / "nlu.yml"))
+    return list(FileReader().read(tmp_path / "nlu.yml"))
 
 
 def test_intents_become_examples_without_their_markup(tmp_path):
@@ -84,7 +84,7 @@ OLDER_JSON = {
 
 
 def pairs(path):
-    return [(each.reference, each.route) for each in read_utterances(path)]
+    return [(each.reference, each.route) for each in FileReader().read(path)]
 
 
 @pytest.mark.parametrize("indent", [None, 2])

@@ -15,7 +15,8 @@ from msgspec.structs import asdict
 from callroute import codec
 from callroute.messages import FramesMessage, Utterance
 from callroute.storage.inputs import FileReader
-from callroute.storage.recording import Origin, Writer
+from callroute.storage.recording import Writer
+from callroute.storage.recording_file import Origin
 from callroute.storage.redaction import Redaction
 from callroute.stream import headers
 from callroute.stream import replay as replaying

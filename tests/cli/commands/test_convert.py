@@ -3,13 +3,13 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from callroute.cli import main
-from callroute.storage.inputs import read_utterances
+from callroute.storage.inputs import FileReader
 from callroute.storage.labels import Labels
-from callroute.storage.recording import Origin, Writer
+from callroute.storage.recording import Writer
+from callroute.storage.recording_file import Origin
 from tests.builders import utterance
+from tests.kafka import run
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def convert(tmp_path, monkeypatch):
     def convert(arguments, files, input=None):
         for name, content in files.items():
             Path(name).write_text(content)
-        return CliRunner().invoke(main, ["convert", *arguments.split()], input, catch_exceptions=False)
+        return run("convert", *arguments.split(), input=input)
 
     return convert
 
@@ -88,7 +88,7 @@ def test_one_label_is_not_given_to_two_files_of_the_same_name(convert):
 
 def test_secrets_are_masked_in_a_file_that_only_its_owner_can_read(convert):
     convert(f"{ALL} --labels l.csv --out o.jsonl", {**CALLS, "l.csv": "id,route,reference\na,pin,pin 1234\n"})
-    first = next(read_utterances("o.jsonl"))
+    first = next(FileReader().read("o.jsonl"))
     assert (first.nbest[0].text, first.reference) == ("pin #", "pin #")
     assert Path("o.jsonl").stat().st_mode & 0o077 == 0
 
@@ -147,6 +147,6 @@ def test_kaldis_costs_become_scores(convert):
 def test_a_converted_table_can_still_be_scored(convert):
     convert("t.csv --out o.jsonl", {"t.csv": "text,route\nhi,greet\n"})
     for scored in (False, True):
-        assert list(read_utterances("o.jsonl", score_typed=scored)) == list(
-            read_utterances("t.csv", score_typed=scored)
+        assert list(FileReader().read("o.jsonl", score_typed=scored)) == list(
+            FileReader().read("t.csv", score_typed=scored)
         )

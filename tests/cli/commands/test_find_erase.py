@@ -5,19 +5,19 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from click.testing import CliRunner
 
 from callroute import codec
-from callroute.cli import main
 from callroute.evaluation.review import Pick
 from callroute.learning.store import Arrival, Store
 from callroute.messages import FramesMessage, Outcome
 from callroute.storage.erasure import Caller, marks_of
-from callroute.storage.inputs import read_utterances
-from callroute.storage.recording import Origin, Recording, Writer, read_turns
+from callroute.storage.inputs import FileReader
+from callroute.storage.recording import Recording, Writer, read_turns
+from callroute.storage.recording_file import Origin
 from callroute.storage.review_sheets import write_sheet
 from tests.builders import utterance
 from tests.decisions import decision
+from tests.kafka import run
 from tests.sheets import fill, rows_of
 from tests.stored import everything_in
 
@@ -30,10 +30,6 @@ KEPT = [
     utterance("i lost my card", id="k2"),
 ]
 CALLS = [KEPT[0], *GONE, KEPT[1]]
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def add_calls(writer, calls):
@@ -95,7 +91,7 @@ def test_a_caller_is_found_everywhere_and_then_nowhere_and_other_calls_stay_whol
     assert Path("labels.csv").read_text() == "Labels\nid;route;reference\nk1;balance;\n"
     for sheet in ("sheet.csv", "sheet.xlsx"):
         assert [row["id"] for row in rows_of(Path(sheet)) if row["id"]] == ["k1", "k2"]
-        assert [each.route for each in read_utterances(["calls.jsonl", sheet])] == ["pin", "pin"]
+        assert [each.route for each in FileReader().read(["calls.jsonl", sheet])] == ["pin", "pin"]
     assert {path: path.stat().st_mode for path in Path().rglob("*")} == modes
     assert openpyxl.load_workbook("sheet.xlsx").active.data_validations.count == 1
     assert zipfile.ZipFile("sheet.xlsx").testzip() is None
@@ -137,7 +133,7 @@ def test_a_model_stands_for_its_learners_store():
 def test_a_link_is_followed():
     Path("latest.jsonl").symlink_to("calls.jsonl")
     run("erase", "latest.jsonl", "--call-id", "k2")
-    assert [each.id for each in read_utterances("calls.jsonl")] == ["k1", "007", "turn-two"]
+    assert [each.id for each in FileReader().read("calls.jsonl")] == ["k1", "007", "turn-two"]
 
 
 @pytest.mark.parametrize("arguments", [[], ["--call-id", ""], ["--meta", "number="]])

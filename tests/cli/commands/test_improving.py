@@ -5,15 +5,14 @@ import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from msgspec import UNSET
 from msgspec.structs import replace
 
 import callroute
 from callroute import codec
-from callroute.cli import main
-from callroute.storage.recording import Origin, Writer
-from tests import builders
+from callroute.storage.recording import Writer
+from callroute.storage.recording_file import Origin
+from tests import builders, kafka
 from tests.sheets import fill, rows_of
 
 CALLS = builders.traffic(300, seed=9, frames=False)
@@ -29,7 +28,7 @@ def run(tmp_path, monkeypatch, model_path, other_model_path):
     Path("calls.jsonl").write_bytes(codec.encode_lines(UNLABELLED))
 
     def run(arguments, status=0):
-        result = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)
+        result = kafka.run(*arguments.split())
         assert result.exit_code == status, result.output
         return result
 

@@ -2,16 +2,13 @@ import re
 
 import pytest
 import yaml
-from click.testing import CliRunner
 
-from callroute.cli import main
+from tests.kafka import run
 
 
 @pytest.fixture
 def policy(model_path):
-    return lambda *arguments: CliRunner().invoke(
-        main, ["policy", *map(str, arguments), "--model", str(model_path)]
-    )
+    return lambda *arguments: run("policy", *arguments, "--model", model_path)
 
 
 def test_a_starting_file_passes_its_check_and_is_never_overwritten(policy, tmp_path):

@@ -10,14 +10,11 @@ from click.testing import CliRunner
 from callroute import codec, load_model
 from callroute.cli import main
 from tests.builders import traffic
+from tests.kafka import run
 
 CALLS = traffic(200, seed=6)
 for mislabelled in CALLS[:10]:
     mislabelled.route = "balance" if mislabelled.route != "balance" else "lost_card"
-
-
-def run(*words, **options):
-    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False, **options)
 
 
 @pytest.fixture

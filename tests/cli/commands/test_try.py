@@ -1,14 +1,12 @@
 import json
 
-from click.testing import CliRunner
-
-from callroute.cli import main
+from tests.kafka import run
 
 
 def talk(model_path, lines, *flags):
     # So strict a rate that every request is confirmed.
     arguments = ["try", "--model", str(model_path), "--misroute-rate", "0.00001", *flags]
-    result = CliRunner().invoke(main, arguments, input="\n".join(lines) + "\n")
+    result = run(*arguments, input="\n".join(lines) + "\n")
     assert result.exit_code == 0, result.output
     return result
 
