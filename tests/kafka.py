@@ -66,9 +66,9 @@ def run(*arguments, **options):
 
 
 @contextmanager
-def started(*arguments, **options):
+def started(*arguments, program=("-m", "callroute"), **options):
     """A `callroute` command as a process of its own, killed at the end if it still runs."""
-    command = [sys.executable, "-m", "callroute", *map(str, arguments)]
+    command = [sys.executable, *program, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes | options) as process:
         try:

@@ -17,6 +17,12 @@ from callroute.demo import sample
 from tests.kafka import PATIENCE, started, wait_until
 
 DECISION = re.compile(r"^(accept|confirm|reject) +\S+ +\d+% (.{11}) (.*)$", re.MULTILINE)
+WITH_EXAMPLES = """
+from callroute import cli
+from callroute.demo import sample
+sample.TRAIN = {!r}
+cli.main()
+"""
 
 
 class Surroundings:
@@ -25,7 +31,10 @@ class Surroundings:
     def __init__(self, folder):
         self.folder = folder
 
-    def start(self, *flags, settings=None, **options):
+    def start(self, *flags, settings=None, examples=None, **options):
+        """With `examples` it trains on that file, and not on the whole sample."""
+        if examples:
+            options["program"] = ["-c", WITH_EXAMPLES.format(str(examples))]
         env = os.environ | {"TMPDIR": str(self.folder)} | (settings or {})
         return started("demo", *flags, env=env, cwd=self.folder, **options)
 
@@ -51,6 +60,14 @@ def here(tmp_path):
     surroundings = Surroundings(tmp_path.resolve())
     yield surroundings
     assert not surroundings.leftovers()
+
+
+@pytest.fixture(scope="module")
+def few_examples(tmp_path_factory):
+    """Training takes most of a run, and only one test is about how well the demo routes."""
+    path = tmp_path_factory.mktemp("sample") / "train.jsonl"
+    path.write_bytes(b"\n".join(gzip.decompress(sample.TRAIN.read_bytes()).splitlines()[:80]))
+    return path
 
 
 @pytest.fixture
@@ -87,10 +104,12 @@ def test_without_a_terminal_it_routes_every_call_and_ends_whatever_the_settings(
     assert misroutes < accepted / 10
 
 
-def test_on_a_terminal_it_feeds_the_dashboard_until_ctrl_c(here):
+def test_on_a_terminal_it_feeds_the_dashboard_until_ctrl_c(here, few_examples):
     ours, theirs = pty.openpty()
     with (
-        here.start("--misroute-rate", 0.25, stdout=theirs, stderr=theirs, process_group=0) as demo,
+        here.start(
+            "--misroute-rate", 0.25, examples=few_examples, stdout=theirs, stderr=theirs, process_group=0
+        ) as demo,
         os.fdopen(ours, errors="replace") as terminal,
         requests.Session() as browser,
     ):
@@ -108,8 +127,8 @@ def test_on_a_terminal_it_feeds_the_dashboard_until_ctrl_c(here):
     assert "Traceback" not in "".join(shown)
 
 
-def test_a_closed_pipe_ends_it_quietly(here):
-    with here.start() as demo:
+def test_a_closed_pipe_ends_it_quietly(here, few_examples):
+    with here.start(examples=few_examples) as demo:
         demo.stdout.close()
         told = demo.stderr.read()
         assert demo.wait(PATIENCE) == 1
