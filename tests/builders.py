@@ -3,6 +3,7 @@
 import random
 
 from callroute.messages import Frames, Hypothesis, Utterance, Word
+from callroute.scoring.wording import FORMAT_1, wordings_of
 
 REQUESTS = {
     "lost_card": [
@@ -75,3 +76,9 @@ def _spoken(id, rng, with_frames):
         word_ends=word_ends,
     )
     return Utterance(id, nbest, frames=frames if with_frames else None, reference=" ".join(said), route=route)
+
+
+def wording_of(hypotheses, rules=FORMAT_1):
+    """Between two other lists, which must make no difference."""
+    other = [Hypothesis("my pin is"), Hypothesis("one a")]
+    return wordings_of([other, hypotheses, other], rules)[1]

@@ -20,7 +20,7 @@ from benchmarks.sample.script import Request, split_requests
 from benchmarks.sample.telephone import telephone
 from callroute import codec
 from callroute.demo import sample
-from callroute.language.normalising import is_plain, normalise
+from callroute.language.normalising import normalise, plain_text
 from callroute.messages import Utterance
 from callroute.recognisers.live import Decoder
 from callroute.recognisers.live.sphinx import SphinxDecoder
@@ -36,7 +36,7 @@ def common_words() -> list[str]:
     decoder = pocketsphinx.Decoder(loglevel="FATAL")
     general = decoder.get_lm()
     entries = Path(decoder.config["dict"]).read_text("utf-8").splitlines()
-    words = [word for word, *_ in map(str.split, entries) if is_plain(word)]
+    words = [word for word, *_ in map(str.split, entries) if plain_text(word) == word]
     return sorted(words, key=lambda word: -general.prob([word]))[:COMMON_WORDS]
 
 

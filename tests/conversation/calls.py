@@ -5,9 +5,10 @@ from msgspec.structs import asdict
 
 from callroute.conversation.phrasebook import speller_for
 from callroute.decision.thresholds import HeldOut
-from callroute.messages import Features
+from callroute.messages import Features, Hypothesis
 from callroute.model import Model
 from callroute.scoring.predictions import Prediction
+from callroute.scoring.wording import careful_wording
 from tests.builders import utterance
 
 ROUTES = [
@@ -46,6 +47,8 @@ class ByKeyword(Model):
         return [self._by_keyword(one.nbest[0].text) for one in utterances]
 
     def _by_keyword(self, text):
+        if not text.strip():
+            return None
         found = {KEYWORDS[word] for word in text.split() if KEYWORDS.get(word) in self.routes}
         return prediction(text, dict.fromkeys(sorted(found), 0.98 / max(len(found), 1)), routes=self.routes)
 
@@ -66,8 +69,18 @@ def prediction(text, odds=None, unknown=(), routes=ROUTES):
     ranked = sorted((dict.fromkeys(routes, rest) | odds).items(), key=lambda pair: -pair[1])
     routes, probabilities = map(list, zip(*ranked[:RANKS], strict=True))
     words = list(speller_for("en").phrase(text))
+    wording = careful_wording([Hypothesis(text)], speller_for("en").rules)
     return Prediction(
-        routes, probabilities, not odds, False, words, [0.9] * len(words), Features(), [], [*unknown]
+        routes,
+        probabilities,
+        not odds,
+        False,
+        words,
+        [0.9] * len(words),
+        Features(),
+        [],
+        [*unknown],
+        wording=wording,
     )
 
 

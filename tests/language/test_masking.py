@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from callroute import Hypothesis, Router, Utterance, Word, codec
 from callroute.language.masking import mask_text, mask_utterance
 from callroute.language.rules import TextRules, text_rules_for
-from callroute.scoring.wording import careful_wording, wording_of
-from tests.builders import utterance
+from callroute.scoring.wording import careful_wording
+from tests.builders import utterance, wording_of
 
 
 @pytest.mark.parametrize(

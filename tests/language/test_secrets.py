@@ -11,7 +11,8 @@ from callroute.language.normalising import MASK, keys_of
 from callroute.language.numbers import all_numbers
 from callroute.language.rules import TextRules, text_rules_for
 from callroute.scoring.batch import batch_of
-from callroute.scoring.wording import careful_wording, wording_of
+from callroute.scoring.wording import careful_wording
+from tests.builders import wording_of
 
 ENGLISH = text_rules_for("en", [])
 
@@ -177,10 +178,12 @@ def test_a_masked_list_is_scored_as_its_original_and_needs_no_more_masking(texts
     masked = mask_utterance(call)
     assert mask_utterance(masked) == masked
     before, after = batch_of([call], ENGLISH), batch_of([masked], ENGLISH)
-    assert (before.texts, before.words) == (after.texts, after.words)
+    assert [(w.lines, w.top_words) for w in before.wordings] == [
+        (w.lines, w.top_words) for w in after.wordings
+    ]
     assert before.details.tobytes() == after.details.tobytes()
     assert wording_of(nbest, ENGLISH) == careful_wording(nbest, ENGLISH)
-    assert wording_of(nbest, TextRules()).text == wording_of(masked.nbest, TextRules()).text
+    assert wording_of(nbest, TextRules()).lines == wording_of(masked.nbest, TextRules()).lines
 
 
 def test_no_more_of_the_written_turns_leak_than_the_docs_say():

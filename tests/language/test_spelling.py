@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from callroute import Hypothesis, Utterance, Word
 from callroute.errors import CallrouteError
 from callroute.language.numbers import all_numbers
-from callroute.language.rules import TextRules, natural_text, text_rules_for
+from callroute.language.rules import TextRules, natural_text, scored_text, text_rules_for
 from callroute.scoring.batch import batch_of
-from callroute.scoring.wording import scored_text, wording_of
 from callroute.scoring.words import viterbi
+from tests.builders import wording_of
 
 ENGLISH = text_rules_for("en", [])
 
@@ -112,7 +112,7 @@ def test_heard_words_are_shown_and_lend_their_details_to_the_scored_ones():
         "u", [Hypothesis(" ".join(heard), 0.0, [Word(w, at, at + 1) for at, w in enumerate(heard)])]
     )
     batch = batch_of([call, call], ENGLISH)
-    assert (batch.words[0], batch.texts[0]) == (heard, "it does not take email")
+    assert (batch.wordings[0].top_words, batch.texts[0]) == (heard, "it does not take email")
     assert batch.shown.tolist() == [0, 0, 1, 3, 4, 4, 5, 5, 6, 8, 9, 9]
     assert batch.details[:5, viterbi.START].tolist() == [1, 2, 2, 3, 4]
 
@@ -122,5 +122,5 @@ def test_heard_words_are_shown_and_lend_their_details_to_the_scored_ones():
 def test_each_heard_word_has_a_scored_word_and_each_scored_word_a_row(words):
     batch = batch_of([Utterance("u", [Hypothesis(" ".join(words))])], ENGLISH)
     assert len(batch.details) == len("".join(batch.texts).split())
-    assert len(batch.shown) == sum(map(len, batch.words))
+    assert len(batch.shown) == sum(len(wording.top_words) for wording in batch.wordings)
     assert all(0 <= place < len(batch.details) for place in batch.shown)

@@ -4,7 +4,8 @@ import pytest
 
 from callroute import limits
 from callroute.messages import Hypothesis
-from callroute.scoring.wording import careful_wording, wording_of
+from callroute.scoring.wording import careful_wording
+from tests.builders import wording_of
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 Punctuation is not used: many recognisers write none, and the same words must give the same decision.
 """
 
-from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -15,7 +14,6 @@ Link = Literal["start", "join", "addition"]
 
 MOST_CLAUSES = 32  # the rest of a longer turn is its last clause
 
-_REMEMBERED_WORDS = 20_000
 _LONGEST_SUBJECT = 4  # words, as in "my new debit card"
 
 
@@ -43,7 +41,6 @@ class Grammar:
             return Phrases(speller, [(kind, phrases)])
 
         self.speller = speller
-        self._negates = lru_cache(_REMEMBERED_WORDS)(self._is_negative)
         supplied = marks("negation", replies.negations)
         # A policy in another language may give its negative words under these keys alone.
         own = [p for p in (*replies.declining, *replies.denials) if not supplied.find([*speller.phrase(p)])]
@@ -85,16 +82,9 @@ class Grammar:
         """Whether the words could say what a call is about."""
         return not self._empty.issuperset(words)
 
-    def may_negate(self, text: str) -> bool:
-        """A quick look at a hypothesis as the recogniser wrote it."""
-        return any(map(self._negates, text.split()))
-
     def may_join(self, words: list[str]) -> bool:
         """Whether the words may hold several requests."""
         return bool(self.links.find(words)) or len(self.requests.find(words)) > 1
-
-    def _is_negative(self, written: str) -> bool:
-        return bool(self.negations.find([*self.speller.phrase(written)]))
 
     def clauses(self, words: list[str]) -> list[Clause]:
         clauses = [Clause(0, len(words), "start")]

@@ -6,7 +6,6 @@ from callroute.conversation.turns import ABOUT, CLEAR_WORDS, LIKELY, Scoring, Sp
 from callroute.language.normalising import MASK
 from callroute.messages import Hypothesis, Utterance
 from callroute.scoring.predictions import Prediction
-from callroute.scoring.wording import scored_text
 
 # A negation is a denial from the first probability, and holds back a transfer from the second.
 DENIAL, SUSPECTED_DENIAL = 0.6, 0.35
@@ -78,19 +77,16 @@ def unrefused(speech: Speech, mentions: list[Match[str]], negations: list[Match[
     return mentions
 
 
-def rival_denies(speech: Speech) -> bool:
-    """The recogniser's best guess may have lost the "not" that its next guess holds."""
-    nbest, grammar = speech.utterance.nbest, speech.grammar
-    if not speech.is_list or sureness(speech.turn.whole) < LIKELY:
+def rival_denies(speech: Speech, words: list[str]) -> bool:
+    """The recogniser's best guess may have lost the "not" that the `words` of its next guess hold."""
+    grammar = speech.grammar
+    if sureness(speech.turn.whole) < LIKELY or MASK in speech.words:
         return False
-    second = next((hypothesis.text for hypothesis in nbest if hypothesis.text != nbest[0].text), "")
-    if not grammar.may_negate(second) or MASK in speech.words:
-        return False
-    words = scored_text(second, grammar.speller.rules).split()
-    clauses = grammar.clauses(words)
+    negations = grammar.negations.find(words)[:MOST_NEGATIONS]
+    clauses = grammar.clauses(words) if negations else []
     return any(
         _chance(speech, words, clauses[_clause_of(clauses, negation)], negation) > SURE_DENIAL
-        for negation in grammar.negations.find(words)[:MOST_NEGATIONS]
+        for negation in negations
     )
 
 

@@ -12,8 +12,7 @@ import yaml
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from callroute.language.rules import text_rules_for
-from callroute.scoring.wording import scored_text
+from callroute.language.rules import scored_text, scored_words, text_rules_for
 
 Meaning = TypeVar("Meaning")
 Record = TypeVar("Record")
@@ -153,8 +152,7 @@ class Speller:
 
     def respell(self, heard: list[str]) -> list[str]:
         """For words that are normalised and masked already."""
-        assert self.rules.spelling
-        return self.rules.spelling.respell(f" {' '.join(heard)} ", set(heard)).split()
+        return scored_words(heard, self.rules)
 
     def _phrase(self, text: str) -> tuple[str, ...]:
         return tuple(scored_text(text, self.rules).split())

@@ -36,6 +36,7 @@ class Reader:
         self._model, self._language = model, model.text_rules.language
         self._speller = speller = speller_for(self._language)
         self._grammar, self._acts = Grammar(replies, speller), acts_for(self._language, model.encoder)
+        self._spelt_alike = model.text_rules == speller.rules
         self._seeks_urgent = any(entry.urgent for entry in entries.values())
         self._has_desks = any(entry.staffed for entry in entries.values())
         self._noes = set(map(speller.phrase, replies.no))
@@ -66,10 +67,12 @@ class Reader:
     def read(self, utterances: Sequence[Utterance], wholes: Sequence[Prediction | None]) -> list[Turn | None]:
         """What each utterance does, given the model's prediction for the whole of it."""
         turns = [Turn(whole, whole) if whole else None for whole in wholes]
-        waiting, rules = [], self._model.text_rules
+        waiting = []
         for utterance, turn in zip(utterances, turns, strict=True):
             if turn:
-                reading = self._read(Speech(utterance, turn, rules, self._grammar, self._acts))
+                reading = self._read(
+                    Speech(utterance, turn, self._words(turn.whole), self._grammar, self._acts)
+                )
                 if parts := next(reading, None):
                     waiting.append((reading, parts))
         while waiting:
@@ -80,6 +83,13 @@ class Reader:
                 with suppress(StopIteration):
                     waiting.append((reading, reading.send([next(scored) for _ in parts])))
         return turns
+
+    def _words(self, whole: Prediction, rank: int = 0) -> list[str]:
+        """A hypothesis's, in the phrasebook's spelling. An older model, or one with accents, has its own."""
+        words = whole.wording.lines[rank].split()
+        if self._spelt_alike:
+            return words
+        return self._speller.respell(words if rank else whole.words)
 
     def _read(self, speech: Speech) -> Scoring[None]:
         turn, words, grammar = speech.turn, speech.words, self._grammar
@@ -95,7 +105,7 @@ class Reader:
             if speech.utterance.context and self._opens_with_no(words, negations[0]):
                 turn.complaint = yield from denials.opens_with_complaint(speech, negations[0])
             wanted = yield from denials.without_denials(speech, negations)
-        elif denials.rival_denies(speech):
+        elif speech.is_list and denials.rival_denies(speech, self._words(turn.whole, 1)):
             turn.suspected = turn.whole.routes[:1]
         if not (turn.denial or self._seeks_urgent or stories.may_be_story(speech) or grammar.may_join(words)):
             return

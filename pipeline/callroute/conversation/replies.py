@@ -12,7 +12,7 @@ from callroute.conversation.policy_file import Entry
 from callroute.conversation.vocabulary import LONGEST_NAME, Kind, Token, Vocabulary
 from callroute.language.rules import TextRules
 from callroute.messages import Hypothesis
-from callroute.scoring.wording import wording_of
+from callroute.scoring.wording import wordings_of
 
 HEARD_HYPOTHESES = 10
 # Scores are on any scale, so a gap counts only up to this many natural logs.
@@ -189,8 +189,8 @@ class Listener:
 
 def _weighed(nbest: Sequence[Hypothesis], rules: TextRules) -> Iterator[tuple[list[str], float]]:
     """The words of each hypothesis that has any, with a weight from its rank and score."""
-    wording = wording_of(list(nbest), rules)
-    lines = zip(wording.text.split("\n"), wording.hypotheses[:HEARD_HYPOTHESES], strict=False)
+    [wording] = wordings_of([list(nbest)], rules)
+    lines = zip(wording.lines, wording.hypotheses[:HEARD_HYPOTHESES], strict=False)
     heard = [(line.split(), hypothesis.score) for line, hypothesis in lines]
     for rank, (words, score) in enumerate(heard, 1):
         best = heard[0][1]

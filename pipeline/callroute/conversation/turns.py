@@ -9,10 +9,9 @@ from msgspec import Struct
 
 from callroute.conversation.acts import Acts
 from callroute.conversation.clauses import Clause, Grammar
-from callroute.language.rules import TextRules
 from callroute.messages import Hypothesis, Utterance
 from callroute.scoring.predictions import Prediction
-from callroute.scoring.wording import counterparts, wording_of
+from callroute.scoring.wording import counterparts
 
 LIKELY = 0.5
 ABOUT = 0.25  # the least probability at which a part of a turn is taken to be about a route
@@ -52,15 +51,15 @@ class Speech:
     """A turn while it is read. Places count `words`, which is its top hypothesis, respelt."""
 
     def __init__(
-        self, utterance: Utterance, turn: Turn, rules: TextRules, grammar: Grammar, acts: Acts
+        self, utterance: Utterance, turn: Turn, words: list[str], grammar: Grammar, acts: Acts
     ) -> None:
-        self.utterance, self.turn, self.grammar, self.acts = utterance, turn, grammar, acts
-        self.words = grammar.speller.respell(turn.whole.words)
-        self._rules = rules
+        self.utterance, self.turn, self.words, self.grammar, self.acts = utterance, turn, words, grammar, acts
+        self._clauses: list[Clause] = []
 
-    @cached_property
+    @property
     def clauses(self) -> list[Clause]:
-        return self.grammar.clauses(self.words)
+        self._clauses = self._clauses or self.grammar.clauses(self.words)
+        return self._clauses
 
     @property
     def is_list(self) -> bool:
@@ -79,13 +78,6 @@ class Speech:
     def has_content(self, places: Collection[int]) -> bool:
         return self.grammar.has_content([self.words[at] for at in places])
 
-    @cached_property
-    def _rivals(self) -> list[Hypothesis]:
-        """The best few hypotheses, masked, the top one among them."""
-        wording = wording_of(self.utterance.nbest, self._rules)
-        lines = zip(wording.text.split("\n")[:CUT_HYPOTHESES], wording.hypotheses, strict=False)
-        return [Hypothesis(line, hypothesis.score) for line, hypothesis in lines]
-
     def score(self, parts: Sequence[Collection[int]]) -> Scoring[list[Prediction]]:
         """Each part of the top hypothesis, by itself."""
         heard = self.turn.whole.words
@@ -96,9 +88,10 @@ class Speech:
         """One part, with the words that stand for it in the other hypotheses."""
         nbest = [Hypothesis(self._cut(self.turn.whole.words, self._top_places, places))]
         if self.is_list:
-            nbest[0].score = self._rivals[0].score
-            for rival in self._rivals[1:]:
-                words = rival.text.split()
+            wording = self.turn.whole.wording
+            nbest[0].score = wording.hypotheses[0].score
+            for line, rival in zip(wording.lines[1:CUT_HYPOTHESES], wording.hypotheses[1:], strict=False):
+                words = line.split()
                 nbest.append(
                     Hypothesis(self._cut(words, counterparts(words, self.words), places), rival.score)
                 )

@@ -4,24 +4,26 @@ Only the value is masked. It ends at the first word that a request would go on w
 not working" keeps all its words, and "I live at Mill Lane and I smell gas" keeps its last four.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib import import_module
 from itertools import takewhile
+from typing import NamedTuple
 
 from callroute.language.digits import digits_in, pauses
 from callroute.language.lexicon import Lexicon, Phrases, in_any_language, is_ordinary, lexicons
-from callroute.language.normalising import MASK, keys_of, occurrences
-from callroute.language.shapes import is_date_part, is_month, is_symbol, rarest, sounds_like_symbol
+from callroute.language.normalising import MASK, keys_of
+from callroute.language.screening import Clue, phrase_clues
+from callroute.language.shapes import is_date_part, is_month, is_symbol, sounds_like_symbol
 
 LONGEST_QUALIFIER = 4  # words, as in "the name on my new card is"
 LONGEST_CHANGE = 4  # words from "change" to the noun
 LONGEST_NAME = 3  # words
-_LOOK_AHEAD = 8  # words: room for a qualifier, a link and the start of a value
+_LOOK_BACK = 8  # words: room for a value that comes before its cue
 _LONGEST_VALUE = 40  # words, with its cue
+_LONGEST_TAIL = 2  # words
 _LONGEST_GAP = 5  # words that a value may go on after, as in "sorry I mean"
 
 
@@ -37,41 +39,37 @@ class Language:
         self.particles = Phrases(lexicon.particles)
         self.hesitations = Phrases(lexicon.hesitations)
         self.streets = Phrases(lexicon.streets)
-        self.after_nouns = Phrases(
-            lexicon.links + lexicon.qualifiers + lexicon.changed_to + lexicon.hesitations
-        ).first_words
+        self.stand_ins = Phrases(lexicon.stand_ins)
         self._never_secret = Phrases(lexicon.never_secret)
         self._topics = Phrases(lexicon.topics)
 
     def ends_value(self, words: list[str], at: int, first: bool = False) -> bool:
         """A topic, such as "bill" or "fire", may be the `first` word of a name or a password."""
-        stem = [words[at].partition("'")[0]]
-        lists = [self._never_secret] if first else [self._never_secret, self._topics]
-        return any(phrases.at(words, at) or phrases.at(stem, 0) for phrases in lists)
+        stem = words[at].partition("'")[0]
+        if stem in self._never_secret.words or self._never_secret.at(words, at):
+            return True
+        return not first and bool(stem in self._topics.words or self._topics.at(words, at))
 
     def value(self, words: list[str], start: int, longest: int) -> Iterator[int]:
         """The places of the value that begins at `start`. Digits and letters go on past its `longest`."""
-        at = start = self.hesitations.past(words, start)
-        length = 0
+        at, length = self.hesitations.past(words, start), 0
         while at < len(words):
             if _is_read_out(words, at):
                 length += max(digits_in(words[at]), 1)
-            elif (after := self._goes_on(words, at, length < longest)) > at:
+            elif (after := self._goes_on(words, at, length, longest)) > at:
                 if length:  # a particle inside a name is a part of it
                     yield from (place for place in range(at, after) if self.particles.at(words, place))
                 at = after
                 continue
             elif self._is_street(words, at) or (
-                length < longest and not self.ends_value(words, at, at == start)
+                length < longest and not self.ends_value(words, at, first=not length)
             ):
                 length += 1
             else:
+                yield from self._tail(words, at, longest - length) if length else ()
                 return
             yield at
             at += 1
-
-    def may_begin(self, words: list[str], start: int) -> bool:
-        return any(True for _ in self.value(words, start, 1))
 
     def value_before(self, words: list[str], end: int, longest: int) -> Iterator[int]:
         for at in range(end - 1, max(end - longest, 0) - 1, -1):
@@ -92,7 +90,7 @@ class Language:
                 return self.links.past(words, self.hesitations.past(words, self.links.past(words, place)))
         return None
 
-    def _goes_on(self, words: list[str], at: int, room: bool) -> int:
+    def _goes_on(self, words: list[str], at: int, length: int, longest: int) -> int:
         """Where the value goes on after a pause or a particle such as "van der", or else `at`."""
         after = at
         while after < min(at + _LONGEST_GAP, len(words)) and words[after] in pauses():
@@ -100,12 +98,22 @@ class Language:
             if after < len(words) and _is_read_out(words, after):
                 return after
         after = at
-        while length := self.particles.at(words, after) or self.hesitations.at(words, after):
-            after += length
-        goes_on = after < len(words) and (
-            _is_read_out(words, after) or (room and not self.ends_value(words, after))
+        while skipped := self.particles.at(words, after) or self.hesitations.at(words, after):
+            after += skipped
+        if after == len(words):
+            return at
+        # "The Old Forge" is a value, and "the new card" is none.
+        first = not length and after + 1 < len(words) and not self.ends_value(words, after + 1)
+        goes_on = _is_read_out(words, after) or (
+            length < longest and not self.ends_value(words, after, first)
         )
         return after if goes_on else at
+
+    def _tail(self, words: list[str], at: int, room: int) -> range:
+        """The end of a turn such as "purple and orange", where a hesitation was heard as a small word."""
+        tail = range(at + 1, len(words))
+        is_value = len(tail) <= min(room, _LONGEST_TAIL) and not any(is_ordinary(words[at]) for at in tail)
+        return tail if is_value and words[at] not in self._topics.words else range(0)
 
     def _is_street(self, words: list[str], at: int) -> bool:
         """So that "Water Lane" is masked, though "water" starts many requests."""
@@ -119,10 +127,6 @@ class Cue:
     language: Language
     longest: int
 
-    def may_precede(self, following: list[str]) -> bool:
-        """A quick look at the few words that follow the cue."""
-        return self.language.may_begin(following, 0)
-
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         return self.language.value(words, found.stop, self.longest)
 
@@ -130,17 +134,14 @@ class Cue:
 class Noun(Cue):
     """A word such as "PIN" announces a value with a link such as "is", or when digits or a date follow."""
 
-    def may_precede(self, following: list[str]) -> bool:
-        if any(map(_is_sure, following[:_LONGEST_GAP])):
-            return True
-        if not following or following[0] not in self.language.after_nouns:
-            return False
-        start = self.language.changed_to.at(following, 0) or self.language.after_link(following, range(0))
-        return start is not None and self.language.may_begin(following, start)
-
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         if (start := self.language.after_link(words, found)) is not None:
             yield from self.language.value(words, start, self.longest)
+            # "... and the new one is" announces another.
+            for at in range(start, len(words)):
+                stand_in = range(at, at + self.language.stand_ins.at(words, at))
+                if stand_in and (again := self.language.after_link(words, stand_in)) is not None:
+                    yield from self.language.value(words, again, self.longest)
             return
         # Another language may have the same noun, and its lists would not know where a request goes on.
         places = self.language.value(words, found.stop, max(self.longest, 1))
@@ -159,9 +160,6 @@ class Noun(Cue):
 class Trailer(Cue):
     """A phrase such as "is my password", which follows its value."""
 
-    def may_precede(self, following: list[str]) -> bool:
-        return True
-
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         return self.language.value_before(words, found.start, self.longest)
 
@@ -169,45 +167,40 @@ class Trailer(Cue):
 class Introduction(Cue):
     """A phrase such as "this is" announces a name only when that is a known one, or "speaking" follows."""
 
-    def may_precede(self, following: list[str]) -> bool:
-        if not following or is_ordinary(following[0]):
-            return False
-        return following[0] in _first_names() or not self.language.sign_offs.first_words.isdisjoint(
-            following[: LONGEST_NAME + 1]
-        )
-
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         name = list(self.language.value(words, found.stop, self.longest))
         if name and name[0] == found.stop and not is_ordinary(words[name[0]]):
             signs_off = len(name) > 1 and self.language.sign_offs.at(words, name[-1] + 1)
-            if signs_off or words[name[0]] in _first_names():
+            if signs_off or _is_first_name(words[name[0]]):
                 yield from name
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     """Some words, and what they announce in each language that has them."""
 
     keys: tuple[str, ...]
     cues: list[Cue]
 
-    def may_announce(self, text: str) -> bool:
-        following = map(str.split, set(self._next_words.findall(text)))
-        return any(cue.may_precede(words) for words in following for cue in self.cues)
 
-    @cached_property
-    def _next_words(self) -> re.Pattern[str]:
-        return re.compile(rf"{occurrences(' '.join(self.keys)).pattern}(?=((?:\S+ ){{0,{_LOOK_AHEAD}}}))")
-
-
-def is_clue(word: str) -> bool:
-    return word in _phrases_by_word()
-
-
-def may_hold_cue(text: str, clues: frozenset[str]) -> bool:
-    """Most cues are followed by words that show at once that no secret comes."""
-    phrases = _phrases_by_word()
-    return any(phrase.may_announce(text) for word in clues for phrase in phrases[word])
+def cue_clues() -> list[Clue]:
+    """Most nouns and introductions are followed by words that show at once that no secret comes."""
+    phrases = [phrase for own in _phrases_by_word().values() for phrase in own]
+    nouns = {keys[0] for keys, cues in phrases if len(keys) == 1 and all(type(cue) is Noun for cue in cues)}
+    announcing = [keys for keys, cues in phrases if any(type(cue) is not Introduction for cue in cues)]
+    links, changes, changed_to, introductions, sign_offs = (
+        {keys[-1] for keys in in_any_language(field).all}
+        for field in ("links", "changes", "changed_to", "introductions", "sign_offs")
+    )
+    leads = set().union(*(in_any_language(f).first_words for f in ("links", "qualifiers", "hesitations")))
+    return [
+        *phrase_clues((keys for keys in announcing if keys[0] not in nouns or keys[1:]), is_ordinary),
+        *((nouns, *[bool] * gap, _is_sure) for gap in range(_LONGEST_GAP)),
+        (nouns, links, _may_begin_value),
+        (nouns, leads, ..., links, _may_begin_value),
+        (changes, ..., nouns, changed_to, _may_begin_value),
+        (introductions, _is_first_name),
+        (introductions, _may_begin_value, ..., sign_offs),
+    ]
 
 
 def announced(words: list[str]) -> Iterator[int]:
@@ -218,7 +211,7 @@ def announced(words: list[str]) -> Iterator[int]:
             start = at - phrase.keys.index(word)
             if start >= 0 and tuple(words[start : start + len(phrase.keys)]) == phrase.keys:
                 # Only the words nearby are read, so that time stays linear in a text that is all cues.
-                first = max(start - _LOOK_AHEAD, 0)
+                first = max(start - _LOOK_BACK, 0)
                 nearby = words[first : start + _LONGEST_VALUE]
                 found = range(start - first, start - first + len(phrase.keys))
                 yield from (first + place for cue in phrase.cues for place in cue.secret(nearby, found))
@@ -238,6 +231,20 @@ def _is_sure(word: str) -> bool:
     return word == MASK or ((is_symbol(word) or is_date_part(word)) and not is_ordinary(word))
 
 
+def _may_begin_value(word: str) -> bool:
+    never = word.partition("'")[0] in in_any_language("never_secret").words
+    return not never or word in in_any_language("particles").words or sounds_like_symbol(word)
+
+
+def _is_first_name(word: str) -> bool:
+    return not is_ordinary(word) and word in _first_names()
+
+
+def _rarest(phrase: tuple[str, ...]) -> str:
+    """The word to look for first, since the fewest lists hold it."""
+    return max(phrase, key=lambda word: (not is_ordinary(word), len(word)))
+
+
 def _weight(word: str) -> int:
     """How surely a word after a noun is its value. A month is as good as two digits or letters."""
     return 2 if is_month(word) else digits_in(word) or len(word) == 1
@@ -252,7 +259,7 @@ def _phrases_by_word() -> dict[str, list[Phrase]]:
                 cues[keys].append(cue)
     by_word = defaultdict(list)
     for keys, meanings in cues.items():
-        by_word[rarest(keys)].append(Phrase(keys, meanings))
+        by_word[_rarest(keys)].append(Phrase(keys, meanings))
     return dict(by_word)
 
 

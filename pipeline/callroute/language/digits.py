@@ -4,7 +4,6 @@ A caller's language is not known where masking is done, so a hypothesis is read 
 words it holds enough of. Words are keys, as `keys_of` gives them.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -14,6 +13,7 @@ from typing import NamedTuple
 from callroute.language.lexicon import in_any_language, is_ordinary, lexicon_of, lexicons
 from callroute.language.normalising import MASK, keys_of
 from callroute.language.numbers import Numbers, all_numbers
+from callroute.language.screening import Clue
 
 SHORTEST_SECRET = 3  # digits
 LONGEST_PAUSE = 5  # words, as in "oh no sorry that's wrong"
@@ -38,12 +38,16 @@ class Figure(NamedTuple):
         return self.digits == 1 and self.value is not None
 
 
-def is_clue(word: str) -> bool:
-    return word in _languages_by_word() or _written_digits(word) > 0
-
-
-def may_hold_digits(text: str, clues: frozenset[str]) -> bool:
-    return any(sign.search(text) for sign in _signs_of_run(clues))
+def digit_clues() -> list[Clue]:
+    """A run needs written digits, two telling number words, or any three in a row."""
+    numbers = _languages_by_word().keys()
+    telling = set(filterfalse(_is_everyday, numbers))
+    # "To to to" is more often a stutter than Danish.
+    unusual = set(filterfalse(is_ordinary, numbers))
+    in_a_row = [(unusual, numbers, numbers), (numbers, unusual, numbers), (numbers, numbers, unusual)]
+    english = {word for word in telling if "en" in _languages_by_word()[word]}
+    foreign = {word for word in telling if _languages_by_word()[word] != {"en"}}
+    return [(_written_digits,), (english, ..., english), (foreign, ..., foreign), *in_a_row]
 
 
 def secret_digits(words: list[str]) -> Iterator[int]:
@@ -64,6 +68,17 @@ def secret_digits(words: list[str]) -> Iterator[int]:
                 yield from _places(group)
 
 
+def pair_clues() -> list[Clue]:
+    return [(_is_spoken_digit, _is_spoken_digit)]
+
+
+def pairs(words: list[str]) -> Iterator[int]:
+    """Two digits that are said one by one. Where words are misheard, the rest of the number may be near."""
+    for at, (first, second) in enumerate(pairwise(words)):
+        if first != second and _is_spoken_digit(first) and _is_spoken_digit(second):
+            yield from (at, at + 1)
+
+
 def is_number(word: str) -> bool:
     """Whether a word holds a digit, or is a number in one of the languages that have a lexicon."""
     return digits_in(word) > 0
@@ -79,19 +94,6 @@ def pauses() -> frozenset[str]:
     """The words, in any language, after which a caller is still reading the same number."""
     words = (word for each in lexicons().values() for word in each.pauses + each.hesitations + each.joiners)
     return frozenset([MASK, *chain.from_iterable(map(keys_of, words))])
-
-
-@lru_cache(maxsize=10_000)
-def _signs_of_run(clues: frozenset[str]) -> frozenset[re.Pattern[str]]:
-    """A run needs written digits, two telling number words of one language, or any three in a row."""
-    signs = {""} if any(map(_written_digits, clues)) else set()
-    for numbers in _by_language(sorted(clues)).values():
-        if telling := "|".join(filterfalse(_is_everyday, numbers)):
-            signs.add(f" (?:{telling})(?= ).* (?:{telling}) ")
-        # "To to to" is more often a stutter than Danish.
-        if len(numbers) > 1 or not (telling or is_ordinary(numbers[0])):
-            signs.add(f" (?:{'|'.join(numbers)})" * 3 + " ")
-    return frozenset(map(re.compile, signs))
 
 
 def _by_language(words: list[str]) -> dict[str, list[str]]:
@@ -120,14 +122,13 @@ def _languages_of(words: list[str]) -> list[Numbers]:
 
 
 def _figures(words: list[str], numbers: Numbers) -> Iterator[Figure]:
-    lexicon = lexicon_of(numbers.language)
-    end = 0
+    lexicon, acronyms, end = lexicon_of(numbers.language), in_any_language("acronyms"), 0
     for at, word in enumerate(words):
         if at < end:
             continue
-        if length := in_any_language("acronyms").at(words, at):
+        if length := word in acronyms.first_words and acronyms.at(words, at):
             end = at + length
-        elif figure := _spoken_figure(words, at, numbers):
+        elif figure := word in numbers.words and _spoken_figure(words, at, numbers):
             end = figure.end
             yield figure
         elif word in lexicon.repeats:
@@ -141,8 +142,6 @@ def _figures(words: list[str], numbers: Numbers) -> Iterator[Figure]:
 
 def _spoken_figure(words: list[str], at: int, numbers: Numbers) -> Figure | None:
     word = words[at]
-    if word not in numbers.words:
-        return None
     for end in range(min(at + _LONGEST_NUMBER, len(words)), at, -1):
         keys = tuple(words[at:end])
         if multiplier := numbers.multipliers.get(keys):
@@ -215,6 +214,10 @@ def _digit_by_digit(first: Figure, second: Figure) -> bool:
 
 def _places(figures: list[Figure]) -> Iterator[int]:
     return chain.from_iterable(range(figure.start, figure.end) for figure in figures)
+
+
+def _is_spoken_digit(word: str) -> bool:
+    return word.isascii() and _common_numbers().get(word) == 1 and not _is_everyday(word)
 
 
 def _doubtful(run: list[Figure]) -> bool:

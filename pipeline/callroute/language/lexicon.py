@@ -51,6 +51,7 @@ class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
 
     cues: dict[str, Cues] = {}
     links: list[str] = []
+    stand_ins: list[str] = []
     qualifiers: list[str] = []
     changes: list[str] = []
     changed_to: list[str] = []
@@ -115,6 +116,7 @@ def is_ordinary(word: str) -> bool:
     return any(word.partition("'")[0] in in_any_language(field).words for field in ("never_secret", "topics"))
 
 
+@cache
 def lexicon_of(language: str) -> Lexicon:
     """That of `de` for `de-CH` too, and an empty one for a language that has no file."""
     return lexicons().get(language.partition("-")[0], Lexicon())

@@ -6,7 +6,7 @@ words too, which is why a masked utterance gets the decision of its original.
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from functools import lru_cache
+from functools import cache
 from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
@@ -17,12 +17,15 @@ from rapidfuzz.distance import Levenshtein
 from callroute import limits
 from callroute.errors import CallrouteError
 from callroute.language import cues, digits, shapes
+from callroute.language.lexicon import in_any_language
 from callroute.language.normalising import MASK, UNSPACED, characters, keys_of, without_accents, written_words
+from callroute.language.screening import Clue, Screen
 from callroute.messages import Hypothesis, Utterance, Word, our_context
 
 # Reading costs by the character, so a huge list is cut to its best hypotheses.
 READ_CHARACTERS = 30_000
 ENTRY_CHARACTERS = 2 * limits.TEXT_CHARACTERS  # past these, a hypothesis's `words` are not read
+FEWEST_TO_POOL = 3  # different digits and letters in a list, which a reader might piece together
 # Masking one secret can bring two words together that make another. More rounds find nothing in real speech.
 _ROUNDS = 4
 _REACH = 3  # slots: one word, and the gaps on both sides of it
@@ -37,22 +40,7 @@ class Place(NamedTuple):
     word: int
 
 
-class Finder(NamedTuple):
-    """Finds one kind of secret. Most lists hold none, so each step spares most of them the next."""
-
-    is_clue: Callable[[str], bool]  # whether a word calls for a closer look
-    places: Callable[[list[str]], Iterable[int]]  # the secret words of one hypothesis
-    may_be_in: Callable[[str, frozenset[str]], bool] | None = None  # a look at a padded list, with its clues
-
-
-_FINDERS = (
-    Finder(digits.is_clue, digits.secret_digits, digits.may_hold_digits),
-    Finder(shapes.hints_at_spelling, shapes.spellings),
-    Finder(shapes.hints_at_email, shapes.emails),
-    Finder(shapes.is_month, shapes.dates),
-    Finder(shapes.is_street, shapes.streets),
-    Finder(cues.is_clue, cues.announced, cues.may_hold_cue),
-)
+Finder = Callable[[list[str]], Iterable[int]]  # gives the places of one hypothesis's secret words
 
 
 def mask_utterance(utterance: Utterance, patterns: Patterns = ()) -> Utterance:
@@ -81,22 +69,36 @@ def mask_words(words: list[str], patterns: Patterns = ()) -> list[str]:
 
 def mask_lines(lines: list[list[str]], known: Sequence[Set[str]] = ()) -> list[list[str]]:
     """Mask the words of a list's hypotheses, best first. `known` has keys to mask in each, besides."""
-    masked = keys = [list(map(without_accents, _pieces(line))) for line in lines]
+    masked = keys = list(map(_keys, lines))
     for _ in range(_ROUNDS):
-        secrets = set(_secrets(padded(list(map(" ".join, masked))), set(chain.from_iterable(masked))))
+        secrets = set(_secrets(masked))
         for number, (line, hidden) in enumerate(zip(masked, known, strict=False)):
             secrets.update(Place(number, at) for at, key in enumerate(line) if key in hidden)
         if masked is not keys:  # only now, since a caller may press 1 and then the hash key
-            secrets.update(Place(n, at) for n, line in enumerate(masked) for at in shapes.leftovers(line))
+            secrets.update(_remains(masked))
         if not secrets:
             break
         masked = _masked_everywhere(masked, secrets)
     return lines if masked is keys else list(map(_rejoined, lines, masked))
 
 
-def holds_secret(text: str, vocabulary: Iterable[str]) -> bool:
-    """Whether masking would change a list of plain words, given as `padded` makes it, with its vocabulary."""
-    return any(_secrets(text, vocabulary))
+def holds_secret(text: str) -> bool:
+    """Whether masking would change a list, given as its normalised words with a line for each hypothesis."""
+    return any(_secrets([_keys(line.split()) for line in text.split("\n")]))
+
+
+@cache
+def secret_clues() -> dict[Finder, list[Clue]]:
+    """A finder reads only the hypotheses that hold one of its clues. Few lists hold any."""
+    return {
+        digits.secret_digits: digits.digit_clues(),
+        digits.pairs: digits.pair_clues(),
+        shapes.spellings: shapes.spelling_clues(),
+        shapes.emails: shapes.email_clues(),
+        shapes.dates: shapes.date_clues(),
+        shapes.streets: shapes.street_clues(),
+        cues.announced: cues.cue_clues(),
+    }
 
 
 def warm_masking() -> None:
@@ -117,42 +119,41 @@ def own_patterns(sources: Iterable[str]) -> Patterns:
     return patterns
 
 
-def padded(lines: Sequence[str]) -> str:
-    """Lines with a space on either side of each word, so that words can be found with `in`."""
-    return " " + " \n ".join(lines) + " "
-
-
 def affordable(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
     """The first hypothesis, and as many more as fit in `READ_CHARACTERS`."""
     totals = list(accumulate(len(hypothesis.text) for hypothesis in hypotheses))
     return hypotheses[: max(bisect_right(totals, READ_CHARACTERS), 1)]
 
 
-def _secrets(text: str, vocabulary: Iterable[str]) -> Iterator[Place]:
-    """The secret words of a padded list that are not masked yet."""
-    clues = frozenset(filter(_is_clue, vocabulary))
-    finders = [f for f, own in _with_own_clues(clues) if not f.may_be_in or f.may_be_in(text, own)]
-    may_pool = sum(map(shapes.is_symbol, clues)) >= digits.SHORTEST_SECRET
-    lines = list(map(str.split, text.split("\n"))) if finders or may_pool else []
+def _secrets(lines: list[list[str]]) -> Iterator[Place]:
+    """The secret words that are not masked yet."""
     for number, words in enumerate(lines):
-        for finder in finders:
-            for at in finder.places(words):
-                if words[at] != MASK:
-                    yield Place(number, at)
-    if may_pool:
+        for finder in _screen().kinds_in(words):
+            if len(lines) > 1 or finder is not digits.pairs:
+                yield from (Place(number, at) for at in finder(words) if words[at] != MASK)
+    if len(lines) > 1 and sum(map(shapes.is_symbol, set().union(*lines))) >= FEWEST_TO_POOL:
         pooled, places = _pooled(lines)
         found = chain(digits.secret_digits(pooled), shapes.spellings(pooled))
         yield from (places[at] for at in found if pooled[at] != MASK)
 
 
-@lru_cache(maxsize=50_000)
-def _is_clue(word: str) -> bool:
-    return any(finder.is_clue(word) for finder in _FINDERS)
+@cache
+def _screen() -> Screen[Finder]:
+    return Screen(secret_clues())
 
 
-@lru_cache(maxsize=10_000)
-def _with_own_clues(clues: frozenset[str]) -> list[tuple[Finder, frozenset[str]]]:
-    return [(finder, own) for finder in _FINDERS if (own := frozenset(filter(finder.is_clue, clues)))]
+def _remains(lines: list[list[str]]) -> Iterator[Place]:
+    """What a list that holds a secret may still show of it. Among rivals, its parts may lie far apart."""
+    if len(lines) == 1:
+        yield from (Place(0, at) for at in shapes.leftovers(lines[0]))
+        return
+    top, topics = next(filter(None, lines)), in_any_language("topics").words
+    # A rival's stray letter must not cost the request its "gas".
+    kept = {2 * at + 1 for at, word in enumerate(top) if word in topics}
+    for number, words in enumerate(lines):
+        if strays := list(shapes.strays(words)):
+            slots = _slots(words, top)
+            yield from (Place(number, at) for at in strays if slots[at] not in kept)
 
 
 def _pooled(lines: list[list[str]]) -> tuple[list[str], list[Place]]:
@@ -261,6 +262,10 @@ def _mask_entries(entries: list[Word], text: list[str], masked_text: list[str]) 
         masked = [MASK if next(secret) else piece for piece in pieces]
         kept.append(Word(" ".join(masked)) if MASK in masked else entry)
     return kept
+
+
+def _keys(words: list[str]) -> list[str]:
+    return words if "".join(words).isascii() else list(map(without_accents, _pieces(words)))
 
 
 def _pieces(words: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ MASK = "#"
 _PLAIN = b"abcdefghijklmnopqrstuvwxyz' \n"
 _MARKS = b'.,?!;:"-'
 _FOLDED = bytes.maketrans(_MARKS, b" " * len(_MARKS)).lower()
+_LOOSE_APOSTROPHE = re.compile(rb"'(?:(?<![a-z]')|(?![a-z]))")
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro"}
 # U+FDFA is an honorific sign, which NFKC would spell out in eighteen characters.
 _SIGNS = str.maketrans("’‘ʼ`´\ufdfa", "''''' ")
@@ -46,8 +47,8 @@ def normalise(text: str) -> str:
     >>> normalise("[noise] I can’t top-up £20!")
     "i can't top up 20 pounds"
     """
-    if text.isascii() and is_plain(folded := fold_ascii(text).decode()):
-        return " ".join(folded.split())
+    if plain := plain_text(text):
+        return " ".join(plain.split())
     return " ".join(_WORD.findall(_cleaned(text)))
 
 
@@ -57,8 +58,8 @@ def written_words(text: str) -> list[str]:
     >>> written_words("Send 5% to Jo.Ash@example.com.")
     ['send', '5', '%', 'to', 'jo.ash@example.com']
     """
-    if text.isascii() and is_plain(folded := fold_ascii(text).decode()):
-        return folded.split()
+    if plain := plain_text(text):
+        return plain.split()
     text = _SIGN_FIRST.sub(r" \2 \1 ", _cleaned(text))
     words: list[str] = []
     for at, part in enumerate(_EMAIL_ADDRESS.split(text) if "@" in text else [text]):
@@ -88,28 +89,12 @@ def keys_of(text: str) -> tuple[str, ...]:
     return tuple(without_accents(piece) for word in written_words(text) for piece in characters(word))
 
 
-@lru_cache(maxsize=10_000)
-def occurrences(phrase: str) -> re.Pattern[str]:
-    """Matches whole words and the space after them, in a text that has a space on either side of each word.
-
-    The space before them is checked afterwards, since a search that begins with it would stop at every word.
-    """
-    return re.compile(f"{re.escape(phrase)} (?<= {re.escape(phrase)} )")
-
-
-def fold_ascii(text: str) -> bytes:
-    """ASCII text in lower case, with spaces for the marks that only ever part words."""
-    return text.encode().translate(_FOLDED)
-
-
-def is_plain(text: str) -> bool:
-    """Whether the text's words are normal already, as most recognisers' are. Very quick."""
-    if not text.isascii() or text.encode().translate(None, _PLAIN):
-        return False
-    if "'" not in text:
-        return True
-    padded = f" {text} ".replace("\n", " ")
-    return " '" not in padded and "' " not in padded and "''" not in padded
+def plain_text(text: str) -> str | None:
+    """The text in lower case and without its marks, if that is all it needs, as with most recognisers."""
+    if not text.isascii():
+        return None
+    folded = text.encode().translate(_FOLDED)
+    return None if folded.translate(None, _PLAIN) or _LOOSE_APOSTROPHE.search(folded) else folded.decode()
 
 
 def route_key(route: str) -> str:

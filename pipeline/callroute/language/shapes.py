@@ -1,6 +1,6 @@
 """Finds the secrets that their shape gives away: spelt-out strings, e-mail addresses, dates and streets.
 
-Each kind has a word that hints at it, and a search of one hypothesis that gives the places to mask.
+Each kind has clues that hint at it, and a search of one hypothesis that gives the places to mask.
 Words are keys, as `keys_of` gives them, and the lexicons of all languages are read as one.
 """
 
@@ -14,21 +14,31 @@ from callroute.language.digits import is_number, pauses
 from callroute.language.lexicon import Phrases, in_any_language, is_ordinary, lexicons
 from callroute.language.normalising import MASK
 from callroute.language.numbers import all_numbers
+from callroute.language.screening import Clue, phrase_clues
 
 SHORTEST_SPELLING = 4  # most strings of three letters are acronyms
 LONGEST_MAILBOX = 3  # words before the "at", besides letters, numbers and signs
 LONGEST_DOMAIN = 6  # words
+FURTHEST_STRAY = 6  # words
 LONGEST_STREET_NAME = 3  # words between a house's number and "road"
 
 # "qz7k4m", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
 _CODE = re.compile(r"(?=.{5})\d*[a-z]+\d+[a-z][a-z\d]*")
-_POSTCODE = re.compile(r"[a-z]{1,2}\d[a-z\d]? \d[a-z][a-z\d]")
+_POSTCODE = re.compile(r"[a-z]{1,2}\d[a-z\d]? \d[a-z][a-z\d]|[a-z]\d{4} [b-df-hj-np-tv-z]{2,3}")
 # In the letters of `_date_kind`: a month with a masked year, or with a day and a year in any usual order.
-_FULL_DATE = re.compile("#m|m#|[do]m[do]|md*o+d")
+# The month may be a number, as in "the twelfth of the eighth".
+_FULL_DATE = re.compile("#m|m#|[do]m[do]|md*o+d|oodd")
 
 
-def hints_at_spelling(word: str) -> bool:
-    return word in _letters() or (not word.isalpha() and not word.isdigit() and is_number(word))
+def spelling_clues() -> list[Clue]:
+    letters, examples = _letters(), in_any_language("as_in").first_words
+    return [
+        (letters, ..., is_symbol),
+        (is_symbol, ..., letters),
+        (_may_be_letter, examples, ..., sounds_like_symbol, examples),
+        (letters, examples),
+        (lambda word: not word.isalpha() and not word.isdigit() and is_number(word),),
+    ]
 
 
 def spellings(words: list[str]) -> Iterator[int]:
@@ -60,8 +70,8 @@ def spellings(words: list[str]) -> Iterator[int]:
                 yield from (at, at + 1)
 
 
-def hints_at_email(word: str) -> bool:
-    return "@" in word or word in _domain_marks()
+def email_clues() -> list[Clue]:
+    return [(lambda word: "@" in word,), *phrase_clues(in_any_language("domains").all, is_ordinary)]
 
 
 def emails(words: list[str]) -> Iterator[int]:
@@ -76,6 +86,19 @@ def emails(words: list[str]) -> Iterator[int]:
             inner = [word for word in words[at + length : end - 2] if word not in signs.words]
             if end and not any(map(is_ordinary, inner[1:])) and (start := _mailbox(words, at)) < at:
                 yield from range(start, end)
+        elif at > 1 and domains.at(words, at) > 1 and word in signs.words:
+            yield from _misheard_mailbox(words, at - 1)
+
+
+def date_clues() -> list[Clue]:
+    months, ordinals = in_any_language("months").words, _ordinals()
+    day_or_year = ordinals | {MASK}
+    return [
+        (months, ..., is_number),
+        (months, ..., day_or_year),
+        ({MASK}, ..., months),
+        (ordinals, ..., ordinals, is_number),
+    ]
 
 
 def is_month(word: str) -> bool:
@@ -91,10 +114,8 @@ def dates(words: list[str]) -> Iterator[int]:
             yield from places
 
 
-@lru_cache(maxsize=50_000)
-def is_street(word: str) -> bool:
-    endings = tuple(in_any_language("street_endings").words)
-    return word in in_any_language("streets").words or word.endswith(endings)
+def street_clues() -> list[Clue]:
+    return [(_is_house, ..., in_any_language("streets").words), (_ends_as_street, _is_house)]
 
 
 def streets(words: list[str]) -> Iterator[int]:
@@ -108,7 +129,7 @@ def streets(words: list[str]) -> Iterator[int]:
                 while start and _is_house(words[start - 1]):
                     start -= 1
                 yield from range(start, at + 1)
-        elif is_street(word) and at + 1 < len(words) and _is_house(words[at + 1]):
+        elif _ends_as_street(word) and at + 1 < len(words) and _is_house(words[at + 1]):
             yield from (at, at + 1)
 
 
@@ -134,17 +155,32 @@ def leftovers(words: list[str]) -> Iterator[int]:
             yield from (at for at in places if words[at] != MASK)
 
 
-def rarest(phrase: tuple[str, ...]) -> str:
-    """The word to look for first, since the fewest lists hold it."""
-    return max(phrase, key=lambda word: (not is_ordinary(word), len(word)))
+def strays(words: list[str]) -> Iterator[int]:
+    """Whatever may be a digit or a letter, near a masked word. A word such as "to" must be beside one."""
+    sure, sound_alikes = list(map(_may_be_symbol, words)), in_any_language("sound_alikes").words
+    for at, word in enumerate(words):
+        may_be = sure[at] or (word in sound_alikes and any(sure[max(at - 1, 0) : at + 2]))
+        if may_be and word != MASK and MASK in words[max(at - FURTHEST_STRAY, 0) : at + FURTHEST_STRAY + 1]:
+            yield at
 
 
 def _is_plain(word: str) -> bool:
     return not (is_symbol(word) or word in in_any_language("never_secret").words)
 
 
+@lru_cache(maxsize=50_000)
 def _is_sure_symbol(word: str) -> bool:
     return is_symbol(word) and not is_ordinary(word)
+
+
+@lru_cache(maxsize=50_000)
+def _may_be_symbol(word: str) -> bool:
+    sounds_like_digit = word in in_any_language("sound_alikes").words
+    return (is_symbol(word) or is_date_part(word) or sounds_like_digit) and not is_ordinary(word)
+
+
+def _ends_as_street(word: str) -> bool:
+    return word.endswith(tuple(in_any_language("street_endings").words))
 
 
 def _is_house(word: str) -> bool:
@@ -180,6 +216,13 @@ def _mailbox(words: list[str], end: int) -> int:
     return start
 
 
+def _misheard_mailbox(words: list[str], domain: int) -> Iterator[int]:
+    """The "at" is easily lost. A website has an everyday word or two before it: "it at amazon dot com"."""
+    before = range(max(domain - LONGEST_DOMAIN, 0), domain)
+    if not all(map(is_ordinary, words[max(domain - 2, 0) : domain])):
+        yield from (at for at in [*before, domain] if not is_ordinary(words[at]))
+
+
 def _is_in_date(word: str) -> bool:
     return word == MASK or is_date_part(word) or word in _between_date_parts()
 
@@ -204,11 +247,6 @@ def _letters() -> frozenset[str]:
         frozenset(ascii_lowercase).union(in_any_language("letters").words)
         - in_any_language("letter_sounds").words
     )
-
-
-@cache
-def _domain_marks() -> frozenset[str]:
-    return frozenset(map(rarest, in_any_language("domains").all))
 
 
 @cache

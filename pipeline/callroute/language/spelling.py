@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import chain
@@ -13,18 +13,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from callroute.language.lexicon import Lexicon, lexicon_of
-from callroute.language.normalising import (
-    MASK,
-    UNSPACED,
-    characters,
-    occurrences,
-    without_accents,
-    written_words,
-)
+from callroute.language.normalising import MASK, UNSPACED, characters, without_accents, written_words
 from callroute.language.numbers import Numbers, all_numbers
+from callroute.language.screening import REMEMBERED_WORDS, Clue, phrase_clues
 
 _SHORTEST_STEM = 3  # so that "size" and "four" keep their endings
-_CACHED_WORDS = 50_000
 _DAYS = range(1, 32)
 _DIGITS_OR_LETTERS = re.compile(r"\d+|\D+")
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
@@ -45,22 +38,27 @@ class Spelling(Struct, frozen=True, dict=True, omit_defaults=True):
     told_apart: list[str] = []  # the known words whose accents tell them from other known words
     accents: dict[str, str] = {}  # for each other known word without them, its accents, as ".ü."
 
-    def respell(self, text: str, vocabulary: Collection[str]) -> str:
-        """`text` has spaces round each word and line end, and `vocabulary` holds its distinct words.
+    def __hash__(self) -> int:
+        return len(self.forms)
 
-        Words are replaced in the whole list at once, which is much quicker than a hypothesis at a time.
-        """
-        ends: set[str] = set()
-        for word in filter(self._matters, vocabulary):
-            form = self._cached_form(word)
-            text = _replaced(text, word, form) if form != word else text
-            ends.update(form.split())
-        for last in sorted(ends):
-            for phrase in self._phrases.get(last, ()):
-                text = _replaced(text, phrase, self.forms[phrase])
-        if not ends.isdisjoint(self._ends_of_sums):
+    def respell(self, words: list[str]) -> list[str]:
+        """Each word in its form, and then each phrase, sum and masked run in its own."""
+        respelt = list(chain.from_iterable(map(self._cached_form, words)))
+        if self._ends.isdisjoint(respelt):
+            return respelt
+        text = " ".join(["", *respelt, ""])
+        for last in sorted(self._phrases.keys() & respelt):
+            for phrase in self._phrases[last]:
+                text = _replaced(text, phrase, self.forms[phrase]) if phrase in text else text
+        if not self._ends_of_sums.isdisjoint(respelt):
             text = self._sum_with_cents.sub(rf" {MASK} \1", text)
-        return self._masked_run.sub(f" {MASK}", text) if MASK in text else text
+        return (self._masked_run.sub(f" {MASK}", text) if MASK in text else text).split(" ")[1:-1]
+
+    def clues(self) -> list[Clue]:
+        """Among words in their forms, of what `respell` may do besides. A dropped word's form is empty."""
+        phrases = [phrase.split()[-2:] for own in self._phrases.values() for phrase in own]
+        numbers = {form.partition(" ")[0] for form in self._numbers} | set(self.joiners)
+        return [({"", MASK},), (self._ends_of_sums, numbers), *phrase_clues(phrases, is_common=bool)]
 
     def natural(self, text: str) -> str:
         if self.accents:
@@ -90,14 +88,13 @@ class Spelling(Struct, frozen=True, dict=True, omit_defaults=True):
         return word
 
     @cached_property
-    def _cached_form(self) -> Callable[[str], str]:
-        return lru_cache(maxsize=_CACHED_WORDS)(self._form)
+    def _cached_form(self) -> Callable[[str], list[str]]:
+        return lru_cache(REMEMBERED_WORDS)(lambda word: list(filter(None, self._form(word).split(" "))))
 
     @cached_property
-    def _matters(self) -> Callable[[str], bool]:
-        """Whether a word is respelt, or may end a phrase or a sum that is."""
-        ends = {*self._phrases, *self._ends_of_sums}
-        return lru_cache(maxsize=_CACHED_WORDS)(lambda word: word in ends or self._form(word) != word)
+    def _ends(self) -> frozenset[str]:
+        """The words that may end a phrase, a sum or a masked run."""
+        return frozenset([*self._phrases, *self._ends_of_sums, MASK])
 
     @cached_property
     def _told_apart(self) -> frozenset[str]:
@@ -113,14 +110,17 @@ class Spelling(Struct, frozen=True, dict=True, omit_defaults=True):
         return dict(phrases)
 
     @cached_property
-    def _ends_of_sums(self) -> list[str]:
-        return [currency.rpartition(" ")[2] for currency in self.currencies]
+    def _ends_of_sums(self) -> frozenset[str]:
+        return frozenset(currency.rpartition(" ")[2] for currency in self.currencies)
+
+    @cached_property
+    def _numbers(self) -> list[str]:
+        return [self.forms.get(str(number), str(number)) for number in range(100)]
 
     @cached_property
     def _sum_with_cents(self) -> re.Pattern[str]:
         """ "£2.50" has three digits and is masked, so "two pounds fifty" must read the same."""
-        numbers = [self.forms.get(str(number), str(number)) for number in range(100)]
-        whole, tens, cents = _any_of([*numbers, MASK]), _any_of(numbers[10:]), _any_of(self.cents)
+        whole, tens, cents = _any_of([*self._numbers, MASK]), _any_of(self._numbers[10:]), _any_of(self.cents)
         rest = f"(?:{_any_of(self.joiners)} )?{whole} {cents}|{tens}"
         return re.compile(f" {whole} ({_any_of(self.currencies)}) (?:{rest})(?= )")
 
@@ -204,7 +204,7 @@ def _words(text: str) -> list[str]:
 
 
 def _replaced(text: str, old: str, new: str) -> str:
-    return occurrences(old).sub(f"{new} " if new else "", text)
+    return re.sub(f" {re.escape(old)}(?= )", new and f" {new}", text)
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from callroute.scoring.confidence.calibration import Calibration
 from callroute.scoring.kernel import Array
 from callroute.scoring.lists import top_tokens
 from callroute.scoring.scorer import Scored
+from callroute.scoring.wording import Wording
 from callroute.scoring.words import viterbi
 
 SUPPORTING_WORDS = 3
@@ -32,6 +33,7 @@ class Prediction(Struct, gc=False):
     unknown: list[str]
     slight: bool = False  # it rests on one keyword, which this traffic's requests seldom do
     vector: Array | None = None  # the sentence encoder's, of unit length, when the model ran one
+    wording: Wording = Wording([], [], [], 1.0)
 
 
 def predictions_of(scored: Scored, calibration: Calibration, names: list[str]) -> list[Prediction]:
@@ -42,7 +44,8 @@ def predictions_of(scored: Scored, calibration: Calibration, names: list[str]) -
     support = scored.support[batch.shown].tolist()
     unknown = (measures.rows[batch.lists.tokens[top_tokens(batch.lists)[batch.shown]]] < 0).tolist()
     vectors, predictions, end = scored.routes.vectors, [], 0
-    for u, (words, shown) in enumerate(zip(batch.words, _features(scored, calibration), strict=True)):
+    for u, (wording, shown) in enumerate(zip(batch.wordings, _features(scored, calibration), strict=True)):
+        words = wording.top_words
         first, end = end, end + len(words)
         strongest = sorted(range(first, end), key=support.__getitem__, reverse=True)[:SUPPORTING_WORDS]
         predictions.append(
@@ -58,6 +61,7 @@ def predictions_of(scored: Scored, calibration: Calibration, names: list[str]) -
                 unknown=list(compress(words, unknown[first:end])) if shown.unknown else [],
                 slight=lone_keyword[u],
                 vector=None if vectors is None else vectors[u],
+                wording=wording,
             )
         )
     return predictions

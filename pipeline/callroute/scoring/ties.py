@@ -38,7 +38,7 @@ def ties_in(batch: Batch, narrow: float) -> Ties:
     alone = [
         Utterance("", [Hypothesis(hypothesis.text)], source=batch.sources[u])
         for u in tied
-        for hypothesis in batch.hypotheses[u][:2]
+        for hypothesis in batch.wordings[u].hypotheses[:2]
     ]
     return Ties(tied, alone)
 

@@ -55,8 +55,8 @@ def degraded(corpus: Corpus, seed: str) -> Corpus:
     rng = random.Random(seed)
     return corpus.heard_as(
         [
-            _degrade(utterance, kept, rng)
-            for utterance, kept in zip(corpus.utterances, corpus.batch.hypotheses, strict=True)
+            _degrade(utterance, wording.hypotheses, rng)
+            for utterance, wording in zip(corpus.utterances, corpus.batch.wordings, strict=True)
         ]
     )
 

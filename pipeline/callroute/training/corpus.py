@@ -13,11 +13,10 @@ from callroute.conversation.policy_file import spoken_name
 from callroute.decision.thresholds import OUT_OF_SCOPE
 from callroute.errors import CallrouteError
 from callroute.language.normalising import route_key
-from callroute.language.rules import TextRules, text_rules_for
+from callroute.language.rules import TextRules, scored_text, text_rules_for
 from callroute.messages import DESCRIPTION, Hypothesis, Utterance
 from callroute.scoring.batch import Batch, batch_of
 from callroute.scoring.kernel import Array
-from callroute.scoring.wording import scored_text
 
 UNLABELLED = -2
 FEW_EXAMPLES = 10

@@ -148,8 +148,8 @@ def passes_over(run: Run, fold: int, count: int, twice: Array | None = None) -> 
     if twice is not None:
         numbers += np.flatnonzero(twice[run.seen(fold) & run.corpus.labelled]).tolist()
     shortened = [
-        replace(u, nbest=_some(kept, rng))
-        for u, kept in zip(utterances, augmenter.corpus.batch.hypotheses, strict=True)
+        replace(u, nbest=_some(wording.hypotheses, rng))
+        for u, wording in zip(utterances, augmenter.corpus.batch.wordings, strict=True)
     ]
     whole, parts = list(_lattices(utterances, run, fold)), list(_lattices(shortened, run, fold))
     said, passes = list(map(lattice_of, augmenter.references().texts)), []

@@ -76,6 +76,7 @@ cues:
     after: [gezogen, umgezogen]
 links: [ist, lautet, war, sind, heißt, wäre]
 qualifiers: [von, für, auf, der, des]
+stand_ins: [das neue, die neue, der neue, das alte, die alte]
 changes: [ändern, ändere, setzen, setze]
 changed_to: [auf, zu, in]
 introductions: [hier ist, ich bin]

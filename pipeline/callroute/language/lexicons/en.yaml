@@ -227,6 +227,10 @@ cues:
       password, pass word, passphrase, pass phrase, memorable word, memorable place, secret word, security word,
       code word, secret answer, security answer, security question, username, user name, user id,
     ]
+    before: [
+      tried the password, typed the password, entered the password, used the password, using the password,
+      with the password,
+    ]
     after: [is my password, that's my password, that is my password, is the password]
   code:
     longest: 4
@@ -255,7 +259,7 @@ cues:
     nouns: [name, surname]
     before: [
       first name, last name, in the name of, under the name, i'm called, i am called, you're speaking to,
-      you are speaking to, you're speaking with, mr, mrs, ms, mister, missus,
+      you are speaking to, you're speaking with, it's under, booked under, reserved under, mr, mrs, ms, mister, missus,
     ]
     after: [speaking]
   address:
@@ -267,6 +271,7 @@ cues:
       are moving to,
     ]
 links: [is, are, was, "'s", it's, it is, should be, will be, would be, is going to be, is now, being]
+stand_ins: [new one, old one, other one]
 qualifiers: [on, of, for, to, in, i]
 changes: [change, changed, changing, set, reset, update, updated]
 changed_to: [to, as]
@@ -293,7 +298,8 @@ never_secret: [
   spelled, written, printed, listed, linked, registered, saved, stored, sent, supposed, due, ready, active, inactive,
   busy, engaged, disconnected, blank, empty, incomplete, verified, unverified, visible, hidden, safe, secure, weak,
   stuck, bouncing, regarding, urgent, emergency, abroad, overseas, log, login, sign, access, use, make, find, check,
-  correct but, correct and, correct so, correct i, correct already, fine, until, till, days, weeks, months, years, hours, minutes, pounds, dollars, euros,
+  correct but, correct and, correct so, correct i, correct already, fine, review, warranty, guarantee, investigation, contract,
+  until, till, days, weeks, months, years, hours, minutes, pounds, dollars, euros,
 ]
 topics: [
   will, may, help, fire, smoke, smell, smells, gas, leak, leaking, flood, flooding, flooded, water, power, burning,

@@ -67,6 +67,7 @@ cues:
     before: [vivo en, vivimos en, vive en, resido en, mudado a, mudé a, calle, avenida, plaza, paseo]
 links: [es, son, era, será, sería]
 qualifiers: [de, del, en, para, que]
+stand_ins: [la nueva, el nuevo, la anterior, el anterior]
 changes: [cambiar, cambié, cambiado, cambie, poner, puse, actualizar]
 changed_to: [a, por]
 introductions: [soy, habla]

@@ -65,6 +65,7 @@ cues:
     before: [j'habite, habitons, je vis à, je vis au, déménagé au, déménagé à, rue, impasse, allée, chemin]
 links: [est, c'est, sont, était, c'était, sera]
 qualifiers: [de, du, sur, pour]
+stand_ins: [le nouveau, la nouvelle, l'ancien, l'ancienne]
 changes: [changer, changé, modifier, modifié, remplacer, remplacé]
 changed_to: [en, par, pour]
 introductions: [je suis, ici, c'est]

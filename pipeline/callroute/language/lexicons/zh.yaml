@@ -48,6 +48,7 @@ cues:
     nouns: [地址, 住址]
     before: [住在, 我家在, 搬到]
 links: [是, 为, 叫]
+stand_ins: [新的, 旧的]
 changed_to: [改成, 改为, 设为, 设成]
 particles: [年, 月, 日, 号]
 never_secret: [

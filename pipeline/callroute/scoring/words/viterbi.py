@@ -26,14 +26,14 @@ _TRANSITION = math.log(0.5)
 _NO_FRAMES = Frames()
 # Packed bytes join into an array several times faster than lists of floats do.
 _pack = struct.Struct(f"{COLUMNS}d").pack
-_NOTHING_KNOWN = _pack(*[_UNKNOWN] * COLUMNS)
+NOTHING_KNOWN = _pack(*[_UNKNOWN] * COLUMNS)
 
 
 def measure(hypothesis: Hypothesis, words: list[str], frames: Frames | None, rules: TextRules) -> list[bytes]:
-    """`COLUMNS` doubles for each of the hypothesis's heard `words`, NaN where unknown."""
+    """`COLUMNS` doubles for each of the hypothesis's heard `words`, NaN where unknown; or no rows at all."""
     entries = _entry_for_each_word(hypothesis, rules)
     if len(entries) != len(words):
-        return [_NOTHING_KNOWN] * len(words)
+        return []
     if MASK in words:  # a masked utterance has lost these details, and must get the same decision
         secret = {id(entry) for entry, word in zip(entries, words, strict=True) if word == MASK}
         entries = [Word(MASK) if id(entry) in secret else entry for entry in entries]
