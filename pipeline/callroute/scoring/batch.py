@@ -25,7 +25,7 @@ class Batch:
     scores: Array  # (hypotheses,), NaN where unknown
     blanks: Array  # (lists,): the share of each one's hypotheses that held no words
     details: Array  # (scored top words, viterbi.COLUMNS), NaN where unknown
-    shown: Array  # for each heard top word in turn, the number of the scored top word that stands for it
+    shown: Array  # for each heard top word in turn, the number of the first scored top word that stands for it
     rules: TextRules  # those that it was read under
 
     def __len__(self) -> int:
@@ -45,7 +45,7 @@ def batch_of(utterances: Sequence[Utterance], rules: TextRules = FORMAT_1) -> Ba
         if scored == words or not rules.spelling:
             shown += range(first, first + len(words))
         else:
-            shown += [first + at for at in counterparts(words, scored)]
+            shown += [first + at for at in [0, *counterparts(words, scored)[1:]]]
             rows = rows and [rows[at] for at in counterparts(scored, words)]
         details += rows or [viterbi.NOTHING_KNOWN] * len(scored)
     texts = ["\n".join(wording.lines) for wording in wordings]

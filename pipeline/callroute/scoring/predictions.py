@@ -40,7 +40,9 @@ def predictions_of(scored: Scored, calibration: Calibration, names: list[str]) -
     batch, measures, word_scores = scored.evidence
     ranking = calibration.rank(scored.features, scored.routes.logits, batch.sources)
     routes, probabilities, out_of_scope, lone_keyword = (part.tolist() for part in ranking)
-    confidences = word_scores.confidences[batch.shown].clip(1e-4, 1 - 1e-4).round(_SHOWN_DIGITS).tolist()
+    # "Didn't" is right only if both "did" and "not" are.
+    least_sure = np.minimum.reduceat(word_scores.confidences, batch.shown)
+    confidences = least_sure.clip(1e-4, 1 - 1e-4).round(_SHOWN_DIGITS).tolist()
     support = scored.support[batch.shown].tolist()
     unknown = (measures.rows[batch.lists.tokens[top_tokens(batch.lists)[batch.shown]]] < 0).tolist()
     vectors, predictions, end = scored.routes.vectors, [], 0
