@@ -8,12 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from callroute.decision.thresholds import HeldOut, Rates
-from callroute.language.rules import TextRules
+from callroute.language.rules import TextRules, natural_text
 from callroute.messages import Utterance
 from callroute.model_card import Learned, Profile
 from callroute.scoring.batch import Batch, batch_of
 from callroute.scoring.confidence.calibration import Calibration
 from callroute.scoring.encoder import SentenceEncoder
+from callroute.scoring.kernel import Array
 from callroute.scoring.predictions import Prediction, predictions_of
 from callroute.scoring.scorer import Scorer
 from callroute.scoring.ties import settled, ties_in
@@ -64,6 +65,12 @@ class Model(Struct, dict=True):
                 for position, prediction in zip(batch.heard, found, strict=True):
                     predictions[start + position] = prediction
         return predictions
+
+    def vector_of(self, prediction: Prediction) -> Array | None:
+        """The encoder's vector for a call, also where scoring had no need of it."""
+        if prediction.vector is not None or not self.encoder:
+            return prediction.vector
+        return self.encoder.vectors([natural_text("\n".join(prediction.wording.lines), self.text_rules)])[0]
 
     def _predict(self, batch: Batch) -> list[Prediction]:
         return predictions_of(self.scorer.score(batch), self.calibration, self.routes)

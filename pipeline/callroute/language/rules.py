@@ -84,7 +84,7 @@ def respelling_clues(rules: TextRules) -> list[Clue]:
 
 
 def natural_text(scored_text: str, rules: TextRules) -> str:
-    """One scored hypothesis as a pretrained encoder should read it.
+    """Scored hypotheses, a line each, as a pretrained encoder should read them.
 
     Known words get their accents back, and Chinese loses its spaces.
     """

@@ -19,6 +19,7 @@ from callroute.language.screening import REMEMBERED_WORDS, Clue, phrase_clues
 
 _SHORTEST_STEM = 3  # so that "size" and "four" keep their endings
 _DAYS = range(1, 32)
+_WORD = re.compile(r"\S+")
 _DIGITS_OR_LETTERS = re.compile(r"\d+|\D+")
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
@@ -62,8 +63,8 @@ class Spelling(Struct, frozen=True, dict=True, omit_defaults=True):
 
     def natural(self, text: str) -> str:
         if self.accents:
-            text = " ".join(map(self._accented, text.split(" ")))
-        return _SPACE_IN_UNSPACED.sub("", text)
+            text = _WORD.sub(lambda word: self._accented(word[0]), text)
+        return text if text.isascii() else _SPACE_IN_UNSPACED.sub("", text)
 
     def _accented(self, word: str) -> str:
         if not (accents := self.accents.get(_hashed(word))):

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from callroute.language.rules import TextRules, natural_text
+from callroute.language.rules import natural_text
 from callroute.modelfile import schema
 from callroute.modelfile.arrays import array
 from callroute.scoring.bag_network import BagNetwork
@@ -81,7 +81,7 @@ class Auto(Classifier):
         bag -= bag.max(axis=1, keepdims=True)
         bag -= np.log(np.exp(bag).sum(axis=1, keepdims=True))
         vectors = self.encoder.vectors(
-            [_natural(text, evidence.batch.rules) for text in evidence.batch.texts]
+            [natural_text(text, evidence.batch.rules) for text in evidence.batch.texts]
         )
         return Views(bag, self.exemplars.closeness(vectors), vectors)
 
@@ -147,14 +147,10 @@ class Auto(Classifier):
         return doubting_lone_keywords(calibrate(trials), trials)
 
 
-def _natural(text: str, rules: TextRules) -> str:
-    return "\n".join([natural_text(line, rules) for line in text.split("\n")])
-
-
 def _encode(texts: list[str], encoder: SentenceEncoder, run: "Run") -> Array:
     from callroute.training.run import THREADS
 
-    texts = [_natural(text, run.corpus.rules) for text in texts]
+    texts = [natural_text(text, run.corpus.rules) for text in texts]
     steps, vectors = [texts[at : at + _TEXTS_A_STEP] for at in range(0, len(texts), _TEXTS_A_STEP)], []
     with ThreadPoolExecutor(THREADS) as threads:
         for part in threads.map(encoder.vectors, steps):
