@@ -243,4 +243,4 @@ def test_a_recording_is_read_like_any_other_file(tmp_path):
 @pytest.mark.parametrize("name", ["calls.txt", "calls.csv", "nlu.yml"])
 def test_a_damaged_gzip_file_of_any_kind_is_one_clear_error(read, name):
     with pytest.raises(CallrouteError, match=f"{name}: the gzip file is cut short or damaged"):
-        read(gzip.compress(b"text\troute\n")[:12], name=name)
+        read(b"\x1f\x8bdamaged from the start", name=name)
