@@ -14,7 +14,6 @@ from callroute.decision.thresholds import sweep
 from callroute.evaluation.compare import compare
 from callroute.evaluation.discovery import discover
 from callroute.evaluation.gate import routing_failures
-from callroute.storage.inputs import read_utterances
 
 # The calls that each first-day set plays, and how many of them come between rounds.
 FIRST_DAYS = {"insurance": (300, 50), "mattress": (200, 50), "assistant": (700, 100), "banking": (5000, 500)}
@@ -47,14 +46,14 @@ class Figures:
 def first_day_set(name, seed):
     """The typed examples, the calls to play, and the calls to measure on."""
     folder, count = corpora.SHARED / "data" / "first-day" / name, FIRST_DAYS[name][0]
-    examples = list(read_utterances(folder / "train.csv"))
+    examples = list(callroute.read(folder / "train.csv"))
     if name == "banking":
         return (
             examples,
             _shuffled(corpora.read("banking77", "train"), seed)[:count],
             corpora.read("banking77", "dev"),
         )
-    calls = _shuffled(read_utterances(folder / "test.jsonl.gz"), seed)
+    calls = _shuffled(callroute.read(folder / "test.jsonl.gz"), seed)
     return examples, calls[:count], calls[count:]
 
 

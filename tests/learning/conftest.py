@@ -1,7 +1,6 @@
 import pytest
 
 import callroute
-from callroute.storage.inputs import read_utterances
 from tests.learning import line
 
 
@@ -14,7 +13,7 @@ def examples(tmp_path_factory):
 def first_day(examples):
     """The path of a model that has met no caller."""
     path = examples.with_name("first-day.model")
-    callroute.save_model(callroute.train(read_utterances(examples)), path)
+    callroute.save_model(callroute.train(callroute.read(examples)), path)
     return path
 
 

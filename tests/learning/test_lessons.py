@@ -4,6 +4,7 @@ from callroute.learning.lessons import BURST_SECONDS, lessons_of
 from callroute.learning.traffic import MOST_KNOWN, OwnNames, traffic_of
 from callroute.messages import Utterance
 from tests.calls import no, picks, requests, says, yes
+from tests.learning import line
 
 UNLIKE = [
     "gone missing",
@@ -63,10 +64,23 @@ def test_a_change_of_subject_does_not_label_the_first_request(taught):
     assert taught(requests([said])) == {"what is my balance": "balance"}
 
 
-def test_the_surest_half_of_unanswered_calls_teach_their_own_route_and_a_declined_one_none(taught):
+def test_the_surest_half_of_calls_teach_their_own_route_unless_it_was_declined(taught):
     sure = [[says(text, action="accept", confidence=0.99 - at / 100)] for at, text in enumerate(UNLIKE[:5])]
     declined = [says(UNLIKE[0]), no(action="reject", reason="handoff")]
-    assert taught(requests([*sure, declined])) == {UNLIKE[0]: None, **dict.fromkeys(UNLIKE[1:3], "lost_card")}
+    assert taught(requests([*sure, declined])) == dict.fromkeys(UNLIKE[1:3], "lost_card")
+
+
+def test_only_a_subject_that_many_callers_decline_is_learned_as_out_of_scope(taught):
+    def said(route, phrase, count):
+        return [text for text, _ in line.wishes(count, phrases={route: [phrase]})]
+
+    hours, cards = said(None, "branch opening hours", 12), said("lost_card", "my card has gone missing", 12)
+    handoff = {"action": "reject", "reason": "handoff"}
+    found = [[says(text), yes()] for text in cards[1:]] + [[says(cards[0]), no(**handoff)]]
+    declined = [[says(text), no(**handoff)] for text in hours]
+    assert {text for text, route in taught(requests(found + declined)).items() if not route} == set(hours)
+    never_asked = [[says(text, action="reject"), says(text, **handoff)] for text in hours]
+    assert set(taught(requests(found + never_asked))) == set(cards[1:])
 
 
 def test_a_slip_in_an_outcome_is_counted_and_is_no_label(router):

@@ -52,10 +52,16 @@ def test_a_no_says_what_a_turn_was_not_and_a_hang_up_says_nothing():
     for said in (
         [REQUEST],
         [REQUEST, says("", None, "reject", reason="no_input")],
-        [REQUEST, says("price"), no()],
+        [REQUEST, says("price", "balance"), no()],
+        [REQUEST, says("could you where", action="reject", reason="handoff")],
     ):
-        [gone] = requests_of(call(*said))
+        [gone] = [request for request in requests_of(call(*said)) if request.opening]
         assert (gone.hung_up, gone.known, gone.misrouted) == (True, False, False)
+
+
+def test_a_no_counts_when_the_question_had_to_be_asked_twice():
+    [declined] = requests_of(call(REQUEST, says("price"), no()))
+    assert (declined.declined, declined.misrouted) == (True, True)
 
 
 def test_answers_find_their_questions_when_calls_overlap_or_have_no_id():

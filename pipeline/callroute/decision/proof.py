@@ -47,15 +47,13 @@ def effective_counts(confidences: Array, wrong: Array, weights: Array) -> Counts
 def is_broken(wrong: Array, weights: Array, rate: float) -> bool:
     """Whether so many mistakes would be unlikely if the rate were kept."""
     _, calls, errors = effective_counts(np.ones(len(wrong)), wrong, weights)
-    return bool(
-        np.any(chance_of_so_few(np.maximum(errors - 1, 0), calls, rate)[errors > 1] > 1 - _BROKEN_LEVEL)
-    )
+    fewer = chance_of_so_few(np.maximum(errors - 1, 0), calls, rate)
+    return bool(np.any(fewer[errors > 1] > 1 - _BROKEN_LEVEL))
 
 
 def chance_of_so_few(errors: Array, calls: Array | float, rate: float) -> Array:
     """The binomial distribution function, for counts that need not be whole."""
-    from scipy.special import (
-        betainc,
-    )  # a fifth of a second that readers of a model's other parts need not pay
+    # It takes a fifth of a second, which readers of a model's other parts need not pay.
+    from scipy.special import betainc
 
     return np.where(errors < calls, betainc(np.maximum(calls - errors, 1e-9), errors + 1, 1 - rate), 1.0)

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from callroute.decision.estimate import allowed_doubt
 from callroute.decision.proof import (
     chance_of_so_few,
     effective_counts,
@@ -20,7 +21,9 @@ from callroute.settings import DEFAULT_MISROUTE_RATE
 
 OUT_OF_SCOPE = -1
 
-_AFFORDABLE_PROOF = 0.9  # the share of what an estimate accepts that a proof must accept too
+_AFFORDABLE_PROOF = 0.97  # the share of what an estimate accepts that a proof must accept too
+_REPEATED_LEVEL = 0.05  # every round tries for a proof, so one lucky round must not be enough
+_NEAR_THE_RATE = 0.2  # answers about calls with more doubt than the rate and this say little of sure ones
 
 
 class Rates(Struct, frozen=True):
@@ -59,7 +62,7 @@ class Margins(Struct, frozen=True):
     simulated_share: float = 0.4
     # Some callers agree to a wrong route, so their answers hide a few mistakes.
     answered_share: float = 0.9
-    # The share that is spent when the answers are too few for a proof.
+    # The share that an estimate spends in a stored model that has answers and no `traffic`.
     estimated_share: float = 0.6
 
 
@@ -74,6 +77,7 @@ class HeldOut(Struct):
     simulated: bool = False  # these are typed examples with made-up errors
     estimated: bool = False  # these are too few real calls to go by, so the confidences are trusted instead
     weights: np.ndarray | None = None  # (predictions,): the calls that each answered one stands for
+    traffic: np.ndarray | None = None  # the confidences of recent calls, whether answered or not
     margins: Margins = Margins()
 
     @property
@@ -106,15 +110,6 @@ class HeldOut(Struct):
     def reaching(self, threshold: float) -> Array:
         return ~self.to_unproven & (self.probabilities[:, 0] >= threshold)
 
-    def share(self, flags: Array) -> float:
-        """The share of all traffic that the flagged calls stand for."""
-        return float(np.average(flags, weights=self.counts))
-
-    @property
-    def effective_calls(self) -> float:
-        """As many equally weighted calls as would say as much about the acceptable ones."""
-        return effective_size(self.counts[self.acceptable])
-
     @property
     def error(self) -> float:
         """The share of the calls in scope whose best route was wrong."""
@@ -132,10 +127,8 @@ class Thresholds(Struct):
 def thresholds_for(held_out: HeldOut, rates: Rates) -> Thresholds:
     check_rates(rates, held_out.names)
     names, chosen, confidences = held_out.names, held_out.routes[:, 0], held_out.probabilities[:, 0]
-    among, warnings = held_out.acceptable, []
-    if held_out.estimated:
-        general = _estimated_threshold(held_out, among, rates.misroute)
-    elif (general := _proven_threshold(held_out, among, rates.misroute)) == math.inf:
+    general, warnings = general_threshold(held_out, rates.misroute), []
+    if general == math.inf:
         warnings.append(_unsupported("Calls", held_out, ~held_out.to_unproven, rates.misroute))
     accept, never = dict.fromkeys(names, general), dict.fromkeys(names, warnings[0]) if warnings else {}
     for route, rate in rates.routes.items():
@@ -143,7 +136,7 @@ def thresholds_for(held_out: HeldOut, rates: Rates) -> Thresholds:
         if held_out.estimated:
             threshold = math.inf if rate < rates.misroute else general
         else:
-            threshold = _proven_threshold(held_out, own, rate)
+            threshold = _threshold(held_out, own, rate)
         if threshold == math.inf:
             warnings.append(_unsupported(f"Calls to {route}", held_out, own, rate))
             never.setdefault(route, warnings[-1])
@@ -181,25 +174,16 @@ def sweep(confidences: Array, right: Array) -> tuple[Array, Array, Array]:
 
 
 def settled(held_out: HeldOut, rate: float) -> HeldOut:
-    """Answered calls prove a rate, unless a proof would accept far less than an estimate that they allow."""
-    proof, estimate = (
-        find(held_out, held_out.acceptable, rate) for find in (_proven_threshold, _estimated_threshold)
-    )
-    believed = held_out.reaching(estimate)
-    costly = proof == math.inf or held_out.share(
-        held_out.reaching(proof)
-    ) < _AFFORDABLE_PROOF * held_out.share(believed)
-    return replace(
-        held_out,
-        estimated=costly and not is_broken(held_out.wrong[believed], held_out.counts[believed], rate),
-    )
+    """Answered calls prove a rate, unless a proof would accept clearly less than an estimate."""
+    assert held_out.traffic is not None
+    strict = replace(held_out, margins=replace(held_out.margins, significance_level=_REPEATED_LEVEL))
+    proof = (held_out.traffic >= _proven_threshold(strict, held_out.acceptable, rate)).sum()
+    estimate = (held_out.traffic >= _estimated_threshold(held_out, held_out.acceptable, rate)).sum()
+    return replace(held_out, estimated=bool(not proof or proof < _AFFORDABLE_PROOF * estimate))
 
 
-def cost_of_proof(held_out: HeldOut, rate: float) -> float:
-    """The share of calls that is asked about now, and that endless evidence would probably let through."""
-    hope = _expected_threshold(held_out, held_out.acceptable, rate, held_out.margins.answered_share)
-    proof = _proven_threshold(held_out, held_out.acceptable, rate)
-    return held_out.share(held_out.reaching(hope) & ~held_out.reaching(proof))
+def general_threshold(held_out: HeldOut, rate: float) -> float:
+    return _threshold(held_out, held_out.acceptable, rate)
 
 
 def _spent(held_out: HeldOut, rate: float) -> float:
@@ -217,31 +201,52 @@ def _lowest(levels: Array, rate: float, margins: Margins) -> float:
     return max(lowest, round(1 - margins.riskiest_call * rate, 6))
 
 
+def _threshold(held_out: HeldOut, among: Array, rate: float) -> float:
+    if held_out.estimated:
+        return _estimated_threshold(held_out, among, rate)
+    proof = _proven_threshold(held_out, among, rate)
+    # Audits are few, and a lucky run of them must not loosen past what the confidences allow.
+    return proof if held_out.weights is None else max(proof, _estimated_threshold(held_out, among, rate))
+
+
 def _proven_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
     counts = effective_counts(held_out.probabilities[among, 0], held_out.wrong[among], held_out.counts[among])
-    margins, kept = held_out.margins, _is_kept(held_out, counts.errors, counts.calls, rate)
-    proof = _lowest(counts.levels[kept], rate, margins)
-    if held_out.weights is None:
-        return proof
-    # Audits are few, and a lucky run of them must not loosen past what the confidences allow.
-    return max(proof, _expected_threshold(held_out, among, rate, margins.answered_share))
+    return _lowest(
+        counts.levels[_is_kept(held_out, counts.errors, counts.calls, rate)], rate, held_out.margins
+    )
 
 
 def _estimated_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
-    margins = held_out.margins
+    """From the confidences, corrected by how often they have come true in any answered calls."""
+    margins, doubts, wrong = held_out.margins, 1 - held_out.probabilities[:, 0], held_out.wrong
     if held_out.weights is None:
         return max(round(1 - margins.riskiest_estimated_call * rate, 6), margins.lowest_threshold)
-    return _expected_threshold(held_out, among, rate, margins.estimated_share)
+    if held_out.traffic is None:
+        share = margins.estimated_share if held_out.estimated else margins.answered_share
+        allowed = share * rate / max((wrong[among].sum() + 1) / (doubts[among].sum() + 1), 1)
+        levels = _within(allowed, held_out.probabilities[among, 0], held_out.weights[among])
+        return _lowest(levels, rate, margins)
+    traffic, sure = held_out.traffic, among & (doubts <= rate + _NEAR_THE_RATE)
+
+    def threshold(counts: Array, level: float) -> float:
+        noticed = margins.answered_share
+        allowed = allowed_doubt(doubts[sure], wrong[sure], counts, rate, noticed=noticed, level=level)
+        return _lowest(_within(allowed, traffic, np.ones(len(traffic))), rate, margins)
+
+    # Each answer counts once, which wastes none, unless audits show that the unasked calls are worse.
+    weights, lowest = held_out.weights, threshold(np.ones(sure.sum()), margins.significance_level)
+    accepted = among & held_out.reaching(lowest)
+    if not is_broken(wrong[accepted], weights[accepted], rate):
+        return lowest
+    # These weights are used only when they look bad, which is margin enough.
+    weights = weights[sure]
+    return max(lowest, threshold(weights * effective_size(weights) / weights.sum(), level=0.5))
 
 
-def _expected_threshold(held_out: HeldOut, among: Array, rate: float, share: float) -> float:
-    """Where the confidences, corrected by how often they have come true, spend this share of the rate."""
-    confidences, weights = held_out.probabilities[among, 0], held_out.counts[among]
-    # Which calls were asked about does not change how often a given confidence is right, so no weights here.
-    understated = max((held_out.wrong[among].sum() + 1) / ((1 - confidences).sum() + 1), 1)
-    allowed = share * rate / understated
+def _within(allowed: float, confidences: Array, weights: Array) -> Array:
+    """The thresholds at which the mean doubt of accepted calls is at most `allowed`."""
     levels, calls, doubts = totals_from(confidences, weights, weights * (1 - confidences))
-    return _lowest(np.append(levels[doubts <= allowed * calls], 1 - allowed), rate, held_out.margins)
+    return np.append(levels[doubts <= allowed * calls], 1 - allowed if allowed > 0 else math.inf)
 
 
 def _guard(held_out: HeldOut, route: str, asked: float, misrouted: Array) -> tuple[float, str | None]:

@@ -71,23 +71,27 @@ def discover(model: Model, requests: Iterable[Request | Utterance]) -> Discovery
     calls: list[Call] = []
     vectors: list[Array] = []
     words, routes = Counter[str](), RouteNames(model.routes)
-    count, unsure, total, remaining = 0, 0, np.zeros(1), iter(requests)
+    count, unsure, encoded, total, remaining = 0, 0, 0, np.zeros(1), iter(requests)
     while batch := list(islice(remaining, _BATCH)):
         predictions = model.score(list(map(_utterance_of, batch)))
         heard = [(request, made) for request, made in zip(batch, predictions, strict=True) if made]
         count += len(heard)
         words.update(calls_by_word(made.words for _, made in heard))
         for request, made in heard:
-            total = total if made.vector is None else total + made.vector
-            if _lacks_a_route(request, made, routes) and (unsure := unsure + 1) <= MOST_CALLS:
+            lacking = _lacks_a_route(request, made, routes)
+            unsure += lacking
+            grouped = lacking and unsure <= MOST_CALLS
+            if (vector := model.vector_of(made) if grouped else made.vector) is not None:
+                total, encoded = total + vector, encoded + 1
+            if grouped:
                 calls.append(_call_of(request, made))
-                vectors += [] if made.vector is None else [made.vector.astype(np.float16)]
+                vectors += [] if vector is None else [vector.astype(np.float16)]
     found = []
     if len(calls) >= SMALLEST_GROUP:
         # What all calls have in common says nothing of any one subject. A few calls cannot show what that is.
-        centre = (total / (count + _CALLS_FOR_A_CENTRE)).astype(np.float32)
-        points = np.array(vectors) - centre if vectors else _lexical_vectors([call.heard for call in calls])
-        found = [[calls[at] for at in places] for places in groups_of(points, [call.heard for call in calls])]
+        centre, texts = (total / (encoded + _CALLS_FOR_A_CENTRE)).astype(np.float32), [c.heard for c in calls]
+        points = np.array(vectors) - centre if vectors else lexical_vectors(texts)
+        found = [[calls[at] for at in places] for places in groups_of(points, texts)]
     groups = [_described(group, words, count) for group in found]
     return Discovery(count, unsure, groups, {call.id: call for group in found for call in group})
 
@@ -140,7 +144,7 @@ def _lacks_a_route(request: Request | Utterance, prediction: Prediction, routes:
     return prediction.out_of_scope or prediction.slight or prediction.probabilities[0] < SURE
 
 
-def _lexical_vectors(texts: list[str]) -> Array:
+def lexical_vectors(texts: list[str]) -> Array:
     """For a model without an encoder: latent semantic analysis of the words."""
     counts = TfidfVectorizer(analyzer=str.split, sublinear_tf=True, dtype=np.float32).fit_transform(texts)
     left, strengths, _ = randomized_svd(counts, min(_LEXICAL_WIDTH, *counts.shape), random_state=0)

@@ -1,22 +1,29 @@
 """Chooses the calls that train the classifier. Callers are careless, so not every answer is believed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from statistics import median
 from typing import get_args
 
+import numpy as np
 from msgspec.structs import replace
+from sklearn.neighbors import NearestNeighbors
 
+from callroute.conversation.evidence import NEW_SUBJECT
+from callroute.evaluation.discovery import lexical_vectors
 from callroute.language.normalising import normalise
 from callroute.messages import Reporter, Utterance
 from callroute.model import Model
+from callroute.scoring.kernel import Array
+from callroute.scoring.predictions import Prediction
 from callroute.training.answers import Request
 
 # So many callers' answers about one sentence, with no day between first and last, may well be one caller's.
 BURST, BURST_SECONDS = 10, 24 * 3600
 SURE = 0.9  # a caller does not overrule a decision of this confidence alone
 CORROBORATION = 5  # unlike sentences, which must all make the same correction
-PLAUSIBLE = 0.01  # a route less likely than this was probably a second request
-WELL_HEARD = 0.95  # the agreement of an N-best list
+NEIGHBOURS = 5  # most of which must have found no route either, before a request is taken to have none
 SELF_TAUGHT_FROM = 0.7
 
 _ALIKE = 0.5  # the share of their words that two sentences have in common
@@ -29,23 +36,22 @@ def lessons_of(requests: Sequence[Request], examples: Iterable[Utterance], model
         by_sentence[sentence_of(request.utterance)].append(request)
     theirs = {sentence_of(example) for example in examples}
     reported, answered, unknown = [], [], []
+    surer_half = max(median([request.decision.confidence for request in requests] or [0]), SELF_TAUGHT_FROM)
     for sentence, group in by_sentence.items():
+        known, latest = [request for request in group if request.known], group[-1]
         if sentence in theirs:
             continue
-        if trusted := [request for request in group if request.by in ("agent", "analyst")]:
-            reported.append(_majority(trusted))
-        elif _is_burst(known := [request for request in group if request.known]):
-            continue
-        elif known:
-            answered.append(_majority(known))
-        elif group[-1].whole:
-            unknown.append(group[-1])
-    confirmed = _about_the_request([request for request in answered if request and request.by], model)
-    unrouted = [request for request in answered if request and _is_out_of_scope(request)]
-    believed = _corroborated(confirmed + unrouted)
+        if trusted := [request for request in known if request.by in ("agent", "analyst")]:
+            reported += _majority(trusted)
+        elif known and not _is_burst(known):
+            answered += _majority(known)
+        elif not known and latest.whole and latest.decision.confidence >= surer_half:
+            unknown.append(latest)
+    believed = _corroborated(_credible(answered, [*reported, *unknown], model))
     return [
-        *(_lesson(request, request.truth) for request in [*reported, *believed] if request),
-        *(_lesson(request, request.decision.route) for request in _surest_half(unknown)),
+        *(_lesson(request, request.truth) for request in [*reported, *believed]),
+        # Self-training. These are never evidence, so a model's own mistakes cannot vouch for it.
+        *(_lesson(request, request.decision.route) for request in unknown if request.decision.route),
     ]
 
 
@@ -57,36 +63,56 @@ def _lesson(request: Request, route: str | None) -> Utterance:
     return replace(request.labelled(route), picked=True)
 
 
-def _majority(requests: list[Request]) -> Request | None:
+def _majority(requests: list[Request]) -> list[Request]:
     """The latest request with the route that most of the highest authority gave, if most agree."""
     ranks = (None, *get_args(Reporter))
     highest = max((request.by for request in requests), key=ranks.index)
     voters = [request for request in requests if request.by == highest]
     [(route, votes)] = Counter(request.truth for request in voters).most_common(1)
-    return next(r for r in reversed(voters) if r.truth == route) if 2 * votes > len(voters) else None
+    return [voter for voter in voters if voter.truth == route][-1:] if 2 * votes > len(voters) else []
 
 
 def _is_burst(requests: list[Request]) -> bool:
     return len(requests) >= BURST and requests[-1].time - requests[0].time < BURST_SECONDS
 
 
-def _about_the_request(requests: list[Request], model: Model) -> list[Request]:
-    """Those whose confirmed route is their own: a caller who spoke again may have changed the subject."""
-    restated = [request for request in requests if request.restated]
-    kept = [request for request in requests if not request.restated]
-    for request, made in zip(restated, model.score([each.utterance for each in restated]), strict=True):
-        if made and request.route in made.routes[: sum(each >= PLAUSIBLE for each in made.probabilities)]:
-            kept.append(request)
+def _credible(answered: list[Request], others: list[Request], model: Model) -> Iterator[Request]:
+    """Without the answers that may be about something else, and the lone callers who found no route."""
+    requests = [*answered, *others]
+    predictions = model.score([request.utterance for request in requests])
+    heard = {at: made for at, made in enumerate(predictions) if made}
+    unrouted = np.array([requests[at].known and not requests[at].truth for at in heard], bool)
+    strangers = set(compress(heard, _mostly_among(unrouted, list(heard.values()), model)))
+    for at, request in enumerate(answered):
+        if request.truth is None:
+            # A call that we rejected unasked must not teach us to reject more.
+            if at in strangers and request.declined:
+                yield request
+        elif at in heard and (not request.restated or _is_about(request.truth, heard[at], model)):
+            yield request
+
+
+def _is_about(route: str, first: Prediction, model: Model) -> bool:
+    """Whether a first request is likelier to be for this route than its caller to have changed subject."""
+    chances, routes = dict(zip(first.routes, first.probabilities, strict=True)), len(model.routes)
+    unlisted = (1 - sum(first.probabilities)) / max(routes - len(chances), 1)
+    return chances.get(route, min(unlisted, first.probabilities[-1])) >= NEW_SUBJECT / routes
+
+
+def _mostly_among(flags: Array, predictions: list[Prediction], model: Model) -> Array:
+    """Keeps the flags of the calls whose nearest neighbours in meaning mostly have one too."""
+    kept = np.zeros_like(flags)
+    if flags.sum() > NEIGHBOURS:
+        if model.encoder:
+            points = np.array([model.vector_of(each) for each in predictions])
+        else:
+            points = lexical_vectors([" ".join(each.words) for each in predictions])
+        index = NearestNeighbors(n_neighbors=NEIGHBOURS + 1, metric="cosine").fit(points)
+        kept[flags] = flags[index.kneighbors(points[flags])[1][:, 1:]].mean(axis=1) > 0.5
     return kept
 
 
-def _is_out_of_scope(request: Request) -> bool:
-    """The caller answered and found no route. That says little if the request was garbled."""
-    agreement = request.decision.features.agreement
-    return not (request.by or request.transferred) and (agreement is None or agreement >= WELL_HEARD)
-
-
-def _corroborated(requests: list[Request]) -> list[Request]:
+def _corroborated(requests: Iterable[Request]) -> list[Request]:
     """Without the answers that overrule a sure decision, unless callers with other words do so too."""
     believed, corrections = [], defaultdict(list)
     for request in requests:
@@ -105,13 +131,3 @@ def _is_varied(requests: list[Request]) -> bool:
             if len(unlike) == CORROBORATION:
                 return True
     return False
-
-
-def _surest_half(requests: list[Request]) -> list[Request]:
-    """Self-training. These are never evidence, so a model's own mistakes cannot vouch for it."""
-    ranked = sorted(requests, key=lambda request: -request.decision.confidence)
-    return [
-        request
-        for request in ranked[: len(ranked) // 2]
-        if request.decision.route and request.decision.confidence >= SELF_TAUGHT_FROM
-    ]

@@ -1,22 +1,16 @@
 """Rests a model's thresholds on the evidence, and sets the share of its sure calls that is audited."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from callroute.decision.proof import is_broken
-from callroute.decision.thresholds import (
-    OUT_OF_SCOPE,
-    HeldOut,
-    Rates,
-    cost_of_proof,
-    labels_needed,
-    settled,
-)
+from callroute.decision.proof import effective_size, is_broken
+from callroute.decision.thresholds import OUT_OF_SCOPE, HeldOut, general_threshold, labels_needed, settled
 from callroute.evaluation.judged import Judged
-from callroute.learning.evidence import Evidence
+from callroute.learning.sample import Sample
 from callroute.model import Model
 from callroute.model_card import Learned, promised_rate
 from callroute.scoring.kernel import Array
@@ -24,13 +18,11 @@ from callroute.scoring.predictions import Prediction
 from callroute.training.answers import Request
 from callroute.training.trainer import with_predictions
 
+FEWEST_ANSWERS = 30
 MOST_AUDITS, LEAST_AUDITS = 0.2, 0.01
 # An IVR that sends answers back does so for most questions, and a stray test call proves nothing.
 ANSWERS_SEEN, ANSWERED_SHARE = 5, 0.2
 _LATEST_QUESTIONS = 500
-# Until a rate is proven: the share for so much evidence, in multiples of the least that could prove it.
-_AUDITS = {0.5: MOST_AUDITS, 1: 0.08, 10: 0.05}
-_AUDITS_A_CALL_WON = 0.4
 
 
 class Figures(Struct):
@@ -42,26 +34,50 @@ class Figures(Struct):
     broken: bool = False  # the misroutes are clearly over the rate
 
 
-def held_out_of(evidence: Evidence, predictions: Sequence[Prediction | None], like: HeldOut) -> HeldOut:
-    """`predictions` are of the answered calls, by a model that had not seen them.
+def can_rest_on(sample: Sample, promise: HeldOut) -> bool:
+    """Training's promise stands until sure calls have answers too."""
+    return sample.answers >= FEWEST_ANSWERS and (sample.audited or promise.weights is not None)
+
+
+def held_out_of(
+    sample: Sample, predictions: Sequence[Prediction | None], like: HeldOut, rate: float
+) -> HeldOut:
+    """`predictions` are of the sample's calls, by a model that had not seen them.
 
     A call that ended with no route counts against whatever was predicted. To leave such calls out would
     hide the very mistakes that nobody could confirm.
     """
     numbers = {route: number for number, route in enumerate(like.names)}
     heard = np.array([prediction is not None for prediction in predictions], bool)
-    truth = np.array([numbers.get(call.truth or "", OUT_OF_SCOPE) for call in evidence.answered])
-    held_out = with_predictions(like, list(filter(None, predictions)), truth[heard])
-    return replace(held_out, simulated=False, weights=evidence.weights[heard])
+    truth = np.array([numbers.get(call.truth or "", OUT_OF_SCOPE) for call in sample.calls])
+    every = with_predictions(like, list(filter(None, predictions)), truth[heard])
+    answered = sample.weights[heard] > 0
+    held_out = replace(
+        every,
+        routes=every.routes[answered],
+        probabilities=every.probabilities[answered],
+        truth=every.truth[answered],
+        simulated=False,
+        weights=sample.weights[heard][answered],
+        traffic=every.probabilities[sample.latest[heard] & every.acceptable, 0],
+    )
+    return settled(held_out, rate)
 
 
-def promising(model: Model, rates: Rates, requests: Sequence[Request], until: float) -> Model:
-    """The model, saying whether its held-out calls prove `rates`, and how much it is to be audited."""
-    held_out = model.held_out
-    if held_out.weights is not None:
-        held_out = settled(held_out, rates.misroute)
-    share = audit_share(held_out, rates.misroute) if can_audit(model, requests) else 0.0
-    return replace(model, held_out=held_out, learned=Learned(until, share))
+def promise_of(
+    sample: Sample, predictions: Sequence[Prediction | None], standing: HeldOut, rate: float, *, enough: bool
+) -> HeldOut:
+    """Answers that are not `enough` to rest on may still tighten a promise that is only an estimate."""
+    if not enough and (standing.proven or sample.answers < FEWEST_ANSWERS):
+        return standing
+    answered = held_out_of(sample, predictions, standing, rate)
+    tighter = general_threshold(answered, rate) > general_threshold(standing, rate)
+    return answered if enough or tighter else standing
+
+
+def audited(model: Model, rate: float, requests: Sequence[Request], until: float) -> Model:
+    share = audit_share(model.held_out, rate) if can_audit(model, requests) else 0.0
+    return replace(model, learned=Learned(until, share))
 
 
 def audit_share(held_out: HeldOut, rate: float) -> float:
@@ -69,13 +85,9 @@ def audit_share(held_out: HeldOut, rate: float) -> float:
     if held_out.weights is None:
         return MOST_AUDITS
     if held_out.proven:
-        # An audit costs an accepted call, so they are worth only part of what a surer bound could win.
-        share = min(max(cost_of_proof(held_out, rate) * _AUDITS_A_CALL_WON, LEAST_AUDITS), MOST_AUDITS / 2)
-    else:
-        share = float(
-            np.interp(held_out.effective_calls / labels_needed(rate), [*_AUDITS], [*_AUDITS.values()])
-        )
-    return round(share, 3)
+        return LEAST_AUDITS
+    evidence = effective_size(held_out.weights[held_out.reaching(general_threshold(held_out, rate))])
+    return round(max(MOST_AUDITS / (1 + evidence / labels_needed(rate)), LEAST_AUDITS), 3)
 
 
 def can_audit(model: Model, requests: Sequence[Request]) -> bool:
@@ -87,6 +99,8 @@ def can_audit(model: Model, requests: Sequence[Request]) -> bool:
 
 
 def figures_of(judged: Sequence[Judged], weights: Array, rate: float) -> Figures:
+    """A call without an answer has no weight."""
+    judged, weights = list(compress(judged, weights)), weights[weights > 0]
     wrong = np.array([not call.right for call in judged], bool)
     routed = np.array([bool(call.truth) for call in judged], bool)
     accepted = np.array([call.accepted or call.decision.audit for call in judged], bool)

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 from msgspec.structs import replace
 
 from callroute.errors import CallrouteError
-from callroute.evaluation.judged import Judged, judge
+from callroute.evaluation.judged import judge
 from callroute.learning.checks import traffic_failures, typed_failures
-from callroute.learning.evidence import evidence_of
 from callroute.learning.lessons import lessons_of
-from callroute.learning.promise import Figures, can_audit, figures_of, held_out_of, promising
+from callroute.learning.promise import Figures, audited, can_audit, can_rest_on, figures_of, promise_of
+from callroute.learning.sample import sample_of
 from callroute.learning.traffic import OwnNames, Traffic
 from callroute.messages import Utterance
 from callroute.methods import classifier_of
@@ -21,7 +22,8 @@ from callroute.training.answers import Request
 from callroute.training.corpus import listed
 from callroute.training.trainer import PROOF_OF_A_ROUTE, fit_model, profile_of_predictions
 
-PROFILE_CALLS = 1_000  # the latest calls, which drift is then measured against
+# Fitted to fewer, the confidence takes on their luck, and the same calls can then no longer check it.
+ANSWERS_TO_CALIBRATE = 1_000
 
 _REMEMBERED_VECTORS = 40_000
 
@@ -77,71 +79,63 @@ def router_like(old: Router, model: Model) -> Router:
 
 
 def _retrain(old: Router, examples: list[Utterance], requests: list[Request]) -> Result:
-    evidence, lessons = evidence_of(requests), lessons_of(requests, examples, old.model)
+    sample, lessons = sample_of(requests), lessons_of(requests, examples, old.model)
     counts = Counter(example.route for example in (*examples, *lessons))
     if missing := [route for route in old.model.routes if not counts[route]]:
         raise CallrouteError(
             f"the files hold no example of {listed(missing)}: give the files that the model was trained on"
         )
-    latest = [call for call in evidence.calls[-PROFILE_CALLS:] if call.known or call.whole]
-    tried = [*evidence.answered, *(call for call in latest if not call.known)]
-    enough = evidence.can_replace(old.model.held_out)
-    trial = [replace(call.as_evidence(), picked=not enough) for call in tried]
+    rate, enough = old.rates.misroute, can_rest_on(sample, old.model.held_out)
+    calls = [call.as_evidence() for call in sample.calls]
+    calibrating = enough and sample.answers >= ANSWERS_TO_CALIBRATE
     model, predictions = fit_model(
         [*examples, *lessons],
         classifier_of(old.model.method),
         old.model.rates if old.policy_file else old.rates,  # a policy's rates stay in the policy
         language=old.model.text_rules.language,
         encoder=old.model.encoder and old.model.encoder.remembering(_REMEMBERED_VECTORS),
-        trial=trial,
+        trial=[replace(call, picked=not calibrating) for call in calls],
     )
-    predicted = {id(call): prediction for call, prediction in zip(tried, predictions, strict=True)}
-    unproven = [route for route in old.model.held_out.unproven if counts[route] < PROOF_OF_A_ROUTE]
+    standing = model.held_out
     if enough:
-        held_out = held_out_of(evidence, predictions[: len(evidence.answered)], model.held_out)
-        model = replace(model, held_out=replace(held_out, unproven=unproven))
+        unproven = [route for route in old.model.held_out.unproven if counts[route] < PROOF_OF_A_ROUTE]
+        standing = replace(standing, unproven=unproven)
+    model = replace(model, held_out=promise_of(sample, predictions, standing, rate, enough=enough))
     if requests:
         # Training's notes may quote what it was given.
-        model = promising(replace(model, notes=[]), old.rates, requests, requests[-1].time)
-    if sample := list(filter(None, (predicted[id(call)] for call in latest))):
-        model = replace(model, profile=profile_of_predictions(sample))
+        model = audited(replace(model, notes=[]), rate, requests, requests[-1].time)
+    if latest := list(filter(None, compress(predictions, sample.latest))):
+        model = replace(model, profile=profile_of_predictions(latest))
     new = router_like(old, model)
-
-    def judged(calls: list[Request]) -> list[Judged]:
-        return judge(new, [call.as_evidence() for call in calls], [predicted[id(call)] for call in calls])
-
-    unseen = {id(call) for call in _unseen_by(old.model, requests)}
-    fair = [call for call in tried if id(call) in unseen]
-    result = Result(
+    judged, unseen = judge(new, calls, predictions), set(map(id, _unseen_by(old.model, requests)))
+    fair = [id(call) in unseen for call in sample.calls]
+    return Result(
         model,
-        figures_of(judged(evidence.answered), evidence.weights, new.rates.misroute) if enough else Figures(),
-        [*typed_failures(old, new, examples), *traffic_failures(old, new, fair, judged(fair))],
-        used=[*examples, *lessons, *trial],
+        figures_of(judged, sample.weights, rate) if enough else Figures(),
+        failures=[
+            *typed_failures(old, new, examples),
+            *traffic_failures(old, new, list(compress(sample.calls, fair)), list(compress(judged, fair))),
+        ],
+        notes=["Calls have become harder, so the earlier ones are no longer evidence."] * sample.changed,
+        used=[*examples, *lessons, *calls],
         lessons=len(lessons),
     )
-    if evidence.changed:
-        result.notes.append(
-            f"Calls have become harder, so only the last {len(evidence.calls):,} are evidence."
-        )
-    return result
 
 
 def _retune(old: Router, requests: list[Request], *, always: bool) -> Result:
     """The old classifier with new thresholds, when the calls that it has not seen break its promise."""
-    evidence = evidence_of(_unseen_by(old.model, requests))
-    used = [call.as_evidence() for call in evidence.answered]
-    predictions = old.score(used)
+    model, rate, sample = old.model, old.rates.misroute, sample_of(_unseen_by(old.model, requests))
+    enough, calls = can_rest_on(sample, model.held_out), [call.as_evidence() for call in sample.calls]
+    predictions = old.score(calls)
 
     def figures(router: Router) -> Figures:
-        if not evidence.can_replace(old.model.held_out):
-            return Figures()
-        return figures_of(judge(router, used, predictions), evidence.weights, router.rates.misroute)
+        return figures_of(judge(router, calls, predictions), sample.weights, rate) if enough else Figures()
 
-    result, model = Result(figures=figures(old), used=used), old.model
-    if evidence.can_replace(model.held_out) and old.card.promise:
-        model = replace(model, held_out=held_out_of(evidence, predictions, model.held_out))
+    result = Result(figures=figures(old), used=calls)
+    if old.card.promise:
+        model = replace(model, held_out=promise_of(sample, predictions, model.held_out, rate, enough=enough))
     if always or (old.card.promise and result.figures.broken):
-        result.model = promising(model, old.rates, requests, model.learned.until if model.learned else 0.0)
+        result.model = audited(model, rate, requests, model.learned.until if model.learned else 0.0)
         result.figures = figures(router_like(old, result.model))
     return result
 

@@ -19,14 +19,16 @@ from callroute.errors import BrokerError, CallrouteError, InvalidMessage
 from callroute.learning import progress
 from callroute.learning.learner import Learner, Report
 from callroute.learning.settings import LearnerSettings
-from callroute.learning.store import Arrival, Message, Store
-from callroute.messages import Decision, FramesMessage, Outcome
+from callroute.learning.store import Arrival, Store
+from callroute.messages import Decision, Utterance
 from callroute.runtime import probes
 from callroute.runtime.metrics import Metrics
 from callroute.storage.redaction import Redaction
 from callroute.stream import connections, headers, spans
 from callroute.stream.cluster import Cluster
-from callroute.stream.outbox import Outbox, Record
+from callroute.stream.outbox import Outbox
+from callroute.stream.records import Message, read_message, time_of
+from callroute.stream.sending import Record
 from callroute.stream.topics import describe_topics
 
 POLL_SECONDS = 0.5
@@ -99,9 +101,6 @@ class Service:
                     spans.start_at(consumer, await self._starts(consumer, ends))
                 async for batch in spans.read_to(consumer, ends):
                     await asyncio.to_thread(self._keep, batch)
-                # A fetch may have run past the ends.
-                for partition, end in ends.items():
-                    consumer.seek(partition, end)
                 self._fault = None
                 self._gauges["paused"].set(self._store.state.paused)
                 self._gauges["stored_calls"].set(self._store.size)
@@ -129,29 +128,14 @@ class Service:
     def _keep(self, batch: list[ConsumerRecord]) -> None:
         arrivals, now, redaction = [], time.time(), Redaction.under("masked", self._settings.router.policy)
         for record in batch:
-            if record.value and headers.find(record.headers, headers.REPLAY) is None:
-                # A producer's clock may run ahead of ours, and an old producer's records have no time.
-                arrived = min(record.timestamp / 1000, now) if record.timestamp > 0 else now
+            if record.value and not headers.has(record.headers, headers.REPLAY):
                 try:
-                    arrivals.append(Arrival(arrived, self._read(record, redaction)))
+                    message = read_message(record, self._cluster.topics, self._settings.files.reader)
+                    arrivals.append(Arrival(time_of(record, now), _keepable(message, redaction)))
                 except InvalidMessage:
                     self._unreadable.inc()
         self._store.add(arrivals, {_name(record): record.offset + 1 for record in batch})
         self._prune()
-
-    def _read(self, record: ConsumerRecord, redaction: Redaction) -> Message:
-        """The message as it may be kept: masked, and with no words but the utterance's."""
-        topics, reader = self._cluster.topics, self._settings.files.reader
-        if record.topic == topics.frames:
-            return codec.decode(record.value, FramesMessage)
-        if record.topic == topics.outcomes:
-            return codec.decode(record.value, Outcome)
-        if record.topic == topics.decisions:
-            decision = codec.decode(record.value, Decision)
-            return replace(decision, words=[], supporting=[], unknown=[], prompt=None)
-        fallback_id = headers.fallback_id(record.headers, record.topic, record.partition, record.offset)
-        utterance = reader.read(record.value, fallback_id if reader.format else None)
-        return redaction.utterance(replace(utterance, route=UNSET, reference=None, picked=False))
 
     def _oldest(self) -> float:
         return time.time() - self._settings.retention_days * _DAY_SECONDS
@@ -162,17 +146,13 @@ class Service:
     async def _run_round(self) -> None:
         try:
             report = await asyncio.to_thread(self._learner.run_round)
-        except (
-            Exception
-        ) as error:  # Whatever went wrong, the serving model is whole, and traffic is still kept.
-            details = (
-                {"cause": str(error)} if isinstance(error, CallrouteError | OSError) else {"exc_info": error}
-            )
-            log.error("round failed", **details)
+        except Exception as error:
+            # Whatever went wrong, the serving model is whole, and traffic is still kept.
+            expected = isinstance(error, CallrouteError | OSError)
+            log.error("round failed", **({"cause": str(error)} if expected else {"exc_info": error}))
             self._rounds.labels("failed").inc()
-            self._retry_round_at = (
-                time.monotonic() + RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
-            )
+            wait = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
+            self._retry_round_at = time.monotonic() + wait
             self._failures += 1
         else:
             self._failures = 0
@@ -199,6 +179,15 @@ class Service:
             self._gauges["audit_share"].set(latest.audit_share)
         now = int(time.time() * 1000)
         self._outbox.put(Record(self._cluster.topics.learning, progress.KEY, codec.encode(so_far), [], now))
+
+
+def _keepable(message: Message, redaction: Redaction) -> Message:
+    """Masked, and with no words but the utterance's."""
+    if isinstance(message, Decision):
+        return replace(message, words=[], supporting=[], unknown=[], prompt=None)
+    if isinstance(message, Utterance):
+        return redaction.utterance(replace(message, route=UNSET, reference=None, picked=False))
+    return message
 
 
 def _name(place: TopicPartition | ConsumerRecord) -> str:

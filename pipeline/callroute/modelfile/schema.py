@@ -137,6 +137,7 @@ class HeldOut(Struct):
     simulated: bool = False
     estimated: bool = False
     weights: array("f8", "predictions") | None = None
+    traffic: array("f8", "calls") | None = None
 
     def __post_init__(self) -> None:
         known = range(OUT_OF_SCOPE, len(self.names))

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from callroute.messages import Decision, Features, Outcome, Reporter, Utterance
 
 _OPEN_CONVERSATIONS = 20_000  # past so many, the oldest is taken to have hung up
 _NOT_SCORED = Features()
-_SHORT_REPLY = 6  # characters
+_SHORT_REPLY = 6  # bytes, since a character of some scripts is a whole word
 
 
 class Turn(Struct, gc=False):
@@ -107,17 +108,16 @@ def _requests(turns: list[Turn]) -> Iterator[Request]:
         return
     route, by = _verdict(turns, decisions[-1])
     ended = decisions[-1].route if decisions[-1].action == "accept" else None
-    misheard = {
-        at
-        for at in range(1, len(turns))
-        if decisions[at - 1].action == "confirm" and _is_misheard(turns[at].utterance, decisions[at])
-    }
-    asking = [at for at, each in enumerate(decisions) if _is_plain_request(each) and at not in misheard]
+    refused = {asked.route for asked, reply in pairwise(decisions) if _is_refusal(asked, reply)}
+    worded = [at for at, each in enumerate(decisions) if _is_scored(each) and not _is_misheard(turns, at)]
+    asking = [at for at in worded if decisions[at].act is None and not decisions[at].also]
     for at in asking:
-        later = decisions[at + 1 :]
-        # Silence, or a wish for a person, says nothing of the route that we suggested.
-        answered = any(_is_choice(each) or _is_scored(each) or each.act == "no" for each in later)
-        answered &= by is not None or at + 1 not in misheard
+        declined, restated = decisions[at].route in refused, at < worded[-1]
+        chosen = at < len(turns) - 1 and _is_choice(decisions[-1])
+        # Words that lead nowhere may be a misheard yes, unless there was no question to say yes to.
+        answered = (
+            declined or chosen or (restated and (ended is not None or decisions[at].action == "reject"))
+        )
         yield Request(
             turns[at].time,
             turns[at].utterance,
@@ -125,10 +125,10 @@ def _requests(turns: list[Turn]) -> Iterator[Request]:
             route,
             by,
             answered=answered,
-            declined=bool(later) and later[0].act == "no",
+            declined=declined,
             transferred=ended if answered else None,
             opening=at == asking[0],
-            restated=any(map(_is_scored, later)),
+            restated=restated,
         )
 
 
@@ -142,13 +142,14 @@ def _verdict(turns: list[Turn], last: Decision) -> tuple[str | UnsetType | None,
     return UNSET, None
 
 
-def _is_misheard(reply: Utterance, decision: Decision) -> bool:
-    """A few letters that are neither a yes nor a no were probably one of them, and nobody can say which."""
-    return decision.act != "no" and bool(reply.nbest) and len(reply.nbest[0].text) <= _SHORT_REPLY
+def _is_refusal(asked: Decision, reply: Decision) -> bool:
+    return asked.action == "confirm" and reply.act == "no"
 
 
-def _is_plain_request(decision: Decision) -> bool:
-    return decision.act is None and not decision.also and _is_scored(decision)
+def _is_misheard(turns: list[Turn], at: int) -> bool:
+    """A few letters in reply to a question were probably a yes or a no, and nobody can say which."""
+    asked, heard = turns[at - 1].decision if at else None, turns[at].utterance.nbest
+    return bool(asked and asked.action == "confirm" and heard) and len(heard[0].text.encode()) <= _SHORT_REPLY
 
 
 def _is_scored(decision: Decision) -> bool:

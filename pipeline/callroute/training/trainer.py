@@ -21,7 +21,7 @@ from callroute.scoring.scorer import Scorer
 from callroute.training.calibration import Trials
 from callroute.training.classifier import Classifier
 from callroute.training.corpus import Corpus, corpus_of, listed
-from callroute.training.folds import FOLDS, folds_of, withheld_routes
+from callroute.training.folds import FOLDS, NO_FOLD, folds_of, withheld_routes
 from callroute.training.mishearing import Garbler
 from callroute.training.progress import Progress, silent
 from callroute.training.run import FINAL, Run
@@ -61,6 +61,10 @@ def fit_model(
     estimated = method.PRETRAINED and bool(judges.sum() < ENOUGH_TRAFFIC)
 
     run = Run(corpus, folds_of(corpus), progress, encoder)
+    if trial and not corpus.typed[judges].any():
+        run.folds[corpus.typed] = (
+            NO_FOLD  # or the trial would be of models that lack a fifth of the spreadsheet
+        )
     real_strangers = (corpus.labels[judges] == OUT_OF_SCOPE).sum() >= _ENOUGH_REAL_STRANGERS * judges.sum()
     if method.PRETRAINED and not (estimated or real_strangers or trial):
         run.withheld = withheld_routes(corpus.take(judges))

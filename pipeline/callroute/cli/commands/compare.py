@@ -4,8 +4,8 @@ import click
 
 from callroute import codec
 from callroute.cli.input_options import file_options
-from callroute.cli.options import FILE, INPUT_FILE, RATE_OPTIONS, option_group, setting, words_option
-from callroute.cli.terminal import BadLines, warn
+from callroute.cli.options import FILE, RATE_OPTIONS, files_argument, option_group, setting, words_option
+from callroute.cli.terminal import BadLines, tell, warn
 from callroute.settings import RouterSettings
 from callroute.storage.inputs import FileReader
 
@@ -15,7 +15,7 @@ _SHARE = click.FloatRange(0, 1, max_open=True)
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @click.option("--model", "models", type=FILE, multiple=True, help="Twice: the old model, then the new.")
 @click.option(
     "--json", "as_json", is_flag=True, help="Print the whole comparison as JSON, in place of tables."
@@ -67,7 +67,7 @@ def command(
     else:
         print_comparison(comparison)
     for failure in comparison.failures:
-        click.echo(f"The new model fails. {failure}", err=True)
+        tell(f"The new model fails. {failure}")
     bad_lines.fail_if_any("the others were compared")
     if comparison.failures:
         raise SystemExit(GATE_FAILED)

@@ -6,8 +6,8 @@ import click
 
 from callroute import codec
 from callroute.cli.input_options import file_options
-from callroute.cli.options import FILE, INPUT_FILE, setting
-from callroute.cli.terminal import BadLines, warn
+from callroute.cli.options import FILE, files_argument, setting
+from callroute.cli.terminal import BadLines, tell, warn
 from callroute.messages import Utterance
 from callroute.settings import RouterSettings
 from callroute.storage.inputs import FileReader
@@ -35,7 +35,7 @@ _COLUMNS = {
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=INPUT_FILE)
+@files_argument
 @setting("--model", type=FILE, required=True, help="The model whose routes may be too few.")
 @click.option("--json", "as_json", is_flag=True, help="Print every group as JSON, in place of the table.")
 @click.option("--out", metavar="SHEET", type=FILE, help="Write an .xlsx or .csv file, for naming the groups.")
@@ -58,10 +58,9 @@ def command(paths: tuple[Path, ...], model: Path, as_json: bool, out: Path | Non
         _print_groups(found)
     if out:
         write_table(out, _COLUMNS, _rows(found), router.model.routes)
-        click.echo(
+        tell(
             f"Wrote {out}. To add a route, write its name in the route column of a group's first row, and "
-            "give the sheet to `callroute train` together with these calls and your other files.",
-            err=True,
+            "give the sheet to `callroute train` together with these calls and your other files."
         )
     bad_lines.fail_if_any("the others were grouped")
 

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -8,14 +8,12 @@ from callroute.cli.input_options import file_options
 from callroute.cli.kafka_options import optional_cluster_options
 from callroute.cli.options import FILE, RATE_OPTIONS, option_group, setting
 from callroute.cli.server_options import log_options
-from callroute.cli.terminal import warn
+from callroute.cli.terminal import tell, warn
 from callroute.learning.settings import DEFAULT_KEPT_TURNS, DEFAULT_RETENTION_DAYS, LearnerSettings
+from callroute.runtime.settings import LogSettings
 from callroute.settings import RouterSettings
 from callroute.storage.atomic import check_writable
 from callroute.stream.cluster import Cluster
-
-if TYPE_CHECKING:
-    from callroute.runtime.settings import LogSettings
 
 
 @click.command()
@@ -64,7 +62,7 @@ def command(
     metrics_host: str,
     metrics_port: int,
     cluster: Cluster | None,
-    log_settings: "LogSettings",
+    log_settings: LogSettings,
     **others: Any,
 ) -> None:
     """Improve a model from its callers' answers, once or for as long as it runs.
@@ -94,7 +92,7 @@ def command(
         logs.configure(log_settings)
         settings.router.model.stat()  # before a store is made beside it
         check_writable(settings.router.model)
-        with Store(store) as opened:
+        with Store(store) as opened, logs.hiding_words_of_errors():
             run_until_stopped(Service(settings, cluster, opened).run(metrics_host, metrics_port))
 
 
@@ -114,13 +112,12 @@ def _learn_once(settings: LearnerSettings, out: Path) -> None:
     result = learn(old, material.examples, traffic)
     warn(result.notes)
     answered = sum(request.known for request in traffic.requests)
-    click.echo(
+    tell(
         f"Of {len(traffic.requests):,} requests, {answered:,} have an answer or an outcome, "
-        f"and {traffic.hang_ups:,} were asked and hung up.",
-        err=True,
+        f"and {traffic.hang_ups:,} were asked and hung up."
     )
     for failure in result.failures:
-        click.echo(f"The new model fails. {failure}", err=True)
+        tell(f"The new model fails. {failure}")
     if result.model is None:
         raise SystemExit(GATE_FAILED)
     save_model(result.model, out)
@@ -129,10 +126,9 @@ def _learn_once(settings: LearnerSettings, out: Path) -> None:
     made = (
         "the old one with new thresholds" if result.lessons is None else f"from {result.lessons:,} more calls"
     )
-    click.echo(
+    tell(
         f"Wrote {out}: model {result.model.id}, {made}. {new.card.assurance} "
-        f"It audits {100 * result.model.audit_share:g}% of the calls that it is sure of.",
-        err=True,
+        f"It audits {100 * result.model.audit_share:g}% of the calls that it is sure of."
     )
 
 
@@ -144,8 +140,8 @@ def _obey(order: str, model: Path, folder: Path) -> None:
         raise click.ClickException(f"{folder} is no learner's store; give --store as the learner has it")
     with Store(folder) as store:
         if order == "back":
-            click.echo(f"{model} is model {KeptModels(store).go_back(model)} again.", err=True)
+            tell(f"{model} is model {KeptModels(store).go_back(model)} again.")
         else:
             with store.changing() as state:
                 state.paused = order == "pause"
-    click.echo("Learning goes on." if order == "resume" else "Learning is paused until --resume.", err=True)
+    tell("Learning goes on." if order == "resume" else "Learning is paused until --resume.")

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from callroute.decision.thresholds import HeldOut
 from callroute.scoring.kernel import Array
 from callroute.training.answers import Request
 
-FEWEST_ANSWERS, FEWEST_AUDITS = 30, 5
+FEWEST_AUDITS = 5
+LATEST_CALLS = 1_000  # which show how confident a model is on present traffic, and what drift starts from
 ANSWERS_A_BAND = 10
 # A rise of so many standard errors, at any point of the traffic, is taken for a change in it.
 CHANGE_SCORE = 3.5
@@ -23,22 +23,30 @@ _SHORTEST_STRETCH = 100  # calls
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """`calls` is a fair sample of present traffic, and each of `answered` stands for `weights` of them."""
+class Sample:
+    """The answered calls of present traffic, and its latest calls whether answered or not, oldest first."""
 
     calls: list[Request]
-    answered: list[Request]
-    weights: Array
+    weights: Array  # the calls that each stands for, which is 0 for one without an answer
     changed: bool = False  # older calls were left out, because traffic has become harder since
 
-    def can_replace(self, promise: HeldOut) -> bool:
-        """Training's promise stands until sure calls have answers too."""
+    @property
+    def latest(self) -> Array:
+        """Flags the calls that are a fair sample as they stand."""
+        return np.arange(len(self.calls)) >= len(self.calls) - LATEST_CALLS
+
+    @property
+    def answers(self) -> int:
+        return int(np.count_nonzero(self.weights))
+
+    @property
+    def audited(self) -> bool:
+        """Whether the calls that were sure enough to transfer have answers too."""
         sure = [call.known for call in self.calls if call.acceptable]
-        covered = promise.weights is not None or sum(sure) >= min(FEWEST_AUDITS, len(sure) / 2)
-        return covered and len(self.answered) >= FEWEST_ANSWERS
+        return sum(sure) >= min(FEWEST_AUDITS, len(sure) / 2)
 
 
-def evidence_of(requests: Sequence[Request]) -> Evidence:
+def sample_of(requests: Sequence[Request]) -> Sample:
     """From requests in order of time."""
     calls = _distinct([request for request in requests if request.opening])
     if _only_mistakes_are_reported(calls):
@@ -47,7 +55,9 @@ def evidence_of(requests: Sequence[Request]) -> Evidence:
     while start := _change_in(calls, weights):
         calls = calls[start:]
         weights = _weights(calls)
-    return Evidence(calls, [call for call in calls if call.known], weights[weights > 0], len(calls) < count)
+    first = len(calls) - LATEST_CALLS
+    kept = [at for at, call in enumerate(calls) if call.known or (call.whole and at >= first)]
+    return Sample([calls[at] for at in kept], weights[kept], len(calls) < count)
 
 
 def _distinct(requests: list[Request]) -> list[Request]:

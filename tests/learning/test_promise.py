@@ -1,0 +1,147 @@
+"""The promise, on made-up calls whose true chance of being wrong is known."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from callroute.decision.thresholds import HeldOut, Rates, thresholds_for
+from callroute.learning.promise import audit_share, held_out_of, promise_of
+from callroute.learning.sample import sample_of
+from callroute.messages import Hypothesis, Utterance
+from callroute.training.answers import Request
+from tests.calls import requests, says, yes
+from tests.decisions import decision
+
+NAMES = ["right", "other"]
+NOTHING = HeldOut(NAMES, np.zeros((0, 2), int), np.zeros((0, 2)), np.zeros(0, int), [])
+POPULATION = np.random.default_rng(99).beta(2, 0.5, 200_000)
+
+
+def doubt(confidences, harder, blind=0.0):
+    """The true chance of a mistake, which the model understates."""
+    return np.minimum(blind + harder * (1 - confidences), 1)
+
+
+def simulated(count, rng, threshold, share, harder=1.3, start=0, blind=0.0):
+    """One caller in twenty agrees to anything, one in ten hangs up, and one yes in 200 is heard as a no."""
+    for time, confidence in enumerate(rng.choice(POPULATION, count).tolist(), start):
+        audit = confidence >= threshold and rng.random() < share
+        asked = confidence < threshold or audit
+        made = decision(str(time), "right", confidence, "confirm" if asked else "accept", "", audit=audit)
+        request = Request(time, Utterance(str(time), [Hypothesis(f"call {time}")]), made)
+        if asked and rng.random() > 0.1:
+            wrong = rng.random() < (0.95 if rng.random() < doubt(confidence, harder, blind) else 0.005)
+            request.route = ("other" if rng.random() < 0.5 else UNSET) if wrong else "right"
+            request.answered, request.by = True, None if request.route is UNSET else "caller"
+        yield request
+
+
+def predictions_of(sample):
+    """Only the fields that a promise reads."""
+    return [
+        SimpleNamespace(
+            routes=NAMES,
+            probabilities=[call.decision.confidence, 0],
+            out_of_scope=False,
+            slight=False,
+            tied=False,
+        )
+        for call in sample.calls
+    ]
+
+
+def promise(calls, rate=0.05):
+    sample = sample_of(calls)
+    held_out = held_out_of(sample, predictions_of(sample), NOTHING, rate)
+    return held_out, thresholds_for(held_out, Rates(rate)).accept["right"], audit_share(held_out, rate)
+
+
+def learning(rounds, rng, harder=1.3, calls=(), threshold=0.7, share=0.2, blind=0.0):
+    calls = list(calls)
+    for _ in range(rounds):
+        calls += simulated(500, rng, threshold, share, harder, len(calls), blind)
+        held_out, threshold, share = promise(calls)
+    return calls, held_out, threshold, share
+
+
+def true_rate(threshold, harder=1.3, blind=0.0):
+    return doubt(POPULATION[threshold <= POPULATION], harder, blind).mean()
+
+
+@pytest.mark.parametrize(("harder", "blind"), [(1.3, 0.0), (1.0, 0.015)])
+def test_over_twenty_seeds_the_rate_is_broken_no_more_than_one_time_in_five(harder, blind):
+    ends = [learning(4, np.random.default_rng(seed), harder, blind=blind) for seed in range(20)]
+    rates = [true_rate(threshold, harder, blind) for _, _, threshold, _ in ends]
+    assert sum(rate > 0.05 for rate in rates) <= 4
+    assert np.mean(rates) > 0.025
+
+
+def test_weights_undo_the_asking():
+    calls = list(simulated(20_000, np.random.default_rng(0), threshold=0.8, share=0.05))
+    sample = sample_of(calls)
+    wrong = np.array([call.misrouted for call in sample.calls])
+    assert sample.weights.sum() == pytest.approx(len(calls))
+    assert np.average(wrong, weights=sample.weights) == pytest.approx(0.95 * true_rate(0), abs=0.015)
+    assert wrong[sample.weights > 0].mean() > 1.5 * true_rate(0)
+
+
+def test_a_few_bad_audits_outweigh_many_good_answers_about_calls_that_were_asked_anyway():
+    held_out, *_ = promise(list(simulated(2000, np.random.default_rng(0), 1, 0, harder=1)))
+    audits = np.flatnonzero(held_out.probabilities[:, 0] > 0.95)[:40]
+    held_out.truth[audits[:8]] = 1
+    before = thresholds_for(replace(held_out, estimated=True), Rates()).accept["right"]
+    held_out.weights[audits] = 100
+    assert before < 0.95 < thresholds_for(replace(held_out, estimated=True), Rates()).accept["right"]
+
+
+@pytest.mark.parametrize(("harder", "moves"), [(0.3, False), (5, True)])
+def test_without_audits_answers_may_tighten_a_first_days_estimate_and_never_loosen_it(harder, moves):
+    sample = sample_of(list(simulated(1000, np.random.default_rng(0), 0.9, 0, harder)))
+    first_day = replace(NOTHING, estimated=True)
+    held_out = promise_of(sample, predictions_of(sample), first_day, 0.05, enough=sample.audited)
+    threshold = thresholds_for(held_out, Rates()).accept["right"]
+    assert threshold > 0.9 if moves else threshold == 0.9
+
+
+@pytest.mark.parametrize(("estimated", "threshold"), [(True, 0.933), (False, 0.904)])
+def test_a_model_stored_without_its_traffic_keeps_its_threshold(estimated, threshold):
+    confidences, rng = POPULATION[:3000].round(3), np.random.default_rng(0)
+    truth = (rng.random(3000) < doubt(confidences, 1.3)).astype(int)
+    routes, probabilities = np.tile([0, 1], (3000, 1)), np.c_[confidences, 0 * confidences]
+    stored = HeldOut(NAMES, routes, probabilities, truth, [], estimated=estimated, weights=1 + confidences)
+    assert thresholds_for(stored, Rates()).accept["right"] == threshold
+
+
+def test_audits_fall_once_the_rate_is_proven_and_harder_calls_bring_them_back_and_tighten():
+    rng = np.random.default_rng(0)
+    calls, held_out, threshold, share = learning(8, rng, harder=0.3)
+    assert (held_out.proven, sample_of(calls).changed, share < 0.025) == (True, False, True)
+    calls, _, tighter, more = learning(2, rng, 2.5, calls, threshold, share)
+    assert sample_of(calls).changed
+    assert true_rate(tighter, 2.5) < 0.05 < true_rate(threshold, 2.5)
+    assert more > 2 * share
+
+
+def test_without_audits_nothing_is_proven():
+    held_out, _, share = promise(list(simulated(5000, np.random.default_rng(0), threshold=0.8, share=0)))
+    assert (held_out.proven, share > 0.15) == (False, True)
+
+
+def test_copies_are_one_piece_of_evidence_with_the_commonest_answer():
+    copies = [[says("billing"), yes("balance" if at > 40 else "lost_card")] for at in range(50)]
+    [only] = sample_of(requests(copies)).calls
+    assert only.truth == "lost_card"
+
+
+@pytest.mark.parametrize(
+    ("reported", "evidence"), [(lambda at: at % 2 == 0, 50), (lambda at: at % 20 == 0, 0)]
+)
+def test_outcomes_are_evidence_unless_only_mistakes_are_reported(reported, evidence):
+    def said(at):
+        outcome = ("balance" if at % 20 == 0 else "lost_card", "agent") if reported(at) else None
+        return [says(f"call {at}", action="accept", outcome=outcome)]
+
+    assert sample_of(requests(map(said, range(100)))).answers == evidence
