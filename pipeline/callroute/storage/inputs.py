@@ -33,7 +33,7 @@ from callroute.storage.payloads import KaldiCosts
 from callroute.storage.review_sheets import FilledSheet, is_sheet
 from callroute.storage.tables import is_table
 
-__all__ = ["BadLine", "FileReader", "read_utterances"]
+__all__ = ["BadLine", "FileReader"]
 
 Paths = Iterable[Path | str] | Path | str
 
@@ -194,13 +194,6 @@ def as_scored(utterance: Utterance) -> Utterance:
     if utterance.source == TYPED and not utterance.nbest and utterance.reference:
         return replace(utterance, nbest=[Hypothesis(utterance.reference)])
     return utterance
-
-
-def read_utterances(
-    paths: Paths, reader: Reader = OURS, *, score_typed: bool = False
-) -> Iterator[Utterance | BadLine]:
-    """`FileReader.read`, with the usual settings."""
-    return FileReader(reader).read(paths, score_typed=score_typed)
 
 
 def _listed(paths: Paths) -> list[Path]:

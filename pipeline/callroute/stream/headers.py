@@ -47,11 +47,6 @@ def has(headers: Headers, name: str) -> bool:
     return find(headers, name) is not None
 
 
-def fallback_id(headers: Headers, topic: str, partition: int, offset: int) -> str:
-    """The id of a message that has none of its own: from its header, or else from its place."""
-    return find(headers, ID) or f"{topic}:{partition}:{offset}"
-
-
 def latency(seconds: float) -> Header:
     return LATENCY, b"%.3f" % (seconds * 1000)
 

@@ -11,8 +11,7 @@ import structlog
 
 from callroute.errors import CallrouteError
 from callroute.stream.cluster import Cluster
-from callroute.stream.sending import Record as Record
-from callroute.stream.sending import Sender, sending
+from callroute.stream.sending import Record, Sender, sending
 from callroute.stream.topics import ensure_topics
 
 DropCause = Literal["full", "refused", "shutdown"]
