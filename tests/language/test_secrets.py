@@ -47,6 +47,13 @@ def masked_list(*texts, patterns=()):
         ("I live at 4 Water Lane gas is leaking", "i live at # # # gas is leaking"),
         ("flat 4 8 2 fire, I need to talk to you to say", "flat # # # fire i need to talk to you to say"),
         ("come to eighteen wharf road", "come to # # #"),
+        ("it starts three eight and it ends in six two", "it starts # # and it ends in # #"),
+        ("the twelfth of the eighth ninety five", "the # of the # # #"),
+        ("my old password was otter and the new one is badger", "my old password was # and the new one is #"),
+        ("my password is purple and orange", "my password is # and #"),
+        ("I'm staying at the Old Forge", "i'm staying at the # #"),
+        ("Susan Okoro here, I lost my card", "# # here i lost my card"),
+        ("send it to jo ash up example dot com", "send it to # # up # dot com"),
         ("me llamo Inés Solana y huele a gas", "me llamo # # y huele a gas"),
         ("mon mot de passe est tournesol", "mon mot de passe est #"),
         ("die Nummer ist fünftausendeinhundertdrei", "die nummer ist #"),
@@ -132,6 +139,14 @@ def test_digits_that_only_the_whole_list_gives_away_are_masked():
     )
 
 
+def test_among_rivals_two_digits_are_a_secret_and_so_are_strays_near_one():
+    assert (
+        masked_list("in nine one thing let me sea", "in mine one thing let me six")
+        == ["in # # thing let me #"] * 2
+    )
+    assert masked_list("it is 4821 i smell gas", "it is 4821 i smell g")[0] == "it is # i smell gas"
+
+
 def test_a_masked_word_keeps_no_detail():
     words = [Word(word, at, at + 1, 5, -60.0, 0.9) for at, word in enumerate(["pin", "is", "heaven", "4"])]
     [masked] = mask_utterance(Utterance("u", [Hypothesis("pin is heaven 4", -9.0, words)])).nbest
@@ -187,7 +202,7 @@ def test_a_masked_list_is_scored_as_its_original_and_needs_no_more_masking(texts
 
 
 def test_no_more_of_the_written_turns_leak_than_the_docs_say():
-    assert sum(bool(turn.shown()) for turn in written.turns()) <= 8
+    assert sum(bool(turn.shown()) for turn in written.turns()) <= 3
 
 
 def test_a_text_that_is_all_cues_or_digits_is_masked_whole():

@@ -117,6 +117,12 @@ def test_heard_words_are_shown_and_lend_their_details_to_the_scored_ones():
     assert batch.details[:5, viterbi.START].tolist() == [1, 2, 2, 3, 4]
 
 
+def test_a_contraction_is_only_as_sure_as_its_least_sure_part(router):
+    lists = [["i've lost my card", "i lost my card"], ["i have lost my card", "i lost my card"]]
+    joined, apart = router.score([Utterance("u", list(map(Hypothesis, texts))) for texts in lists])
+    assert joined.word_confidences[0] == apart.word_confidences[1] < apart.word_confidences[0]
+
+
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(["um", "it's", "been", "a", "m", "25", "£3.10", "#", "é", "卡", "%", "x'y"])))
 def test_each_heard_word_has_a_scored_word_and_each_scored_word_a_row(words):

@@ -175,6 +175,14 @@ class Introduction(Cue):
                 yield from name
 
 
+class SignOff(Cue):
+    """A word such as "here" follows a name only when that begins with a known one."""
+
+    def secret(self, words: list[str], found: range) -> Iterator[int]:
+        name = list(self.language.value_before(words, found.start, self.longest))
+        return iter(name if name and _is_first_name(words[name[-1]]) else ())
+
+
 class Phrase(NamedTuple):
     """Some words, and what they announce in each language that has them."""
 
@@ -186,7 +194,7 @@ def cue_clues() -> list[Clue]:
     """Most nouns and introductions are followed by words that show at once that no secret comes."""
     phrases = [phrase for own in _phrases_by_word().values() for phrase in own]
     nouns = {keys[0] for keys, cues in phrases if len(keys) == 1 and all(type(cue) is Noun for cue in cues)}
-    announcing = [keys for keys, cues in phrases if any(type(cue) is not Introduction for cue in cues)]
+    announcing = [keys for keys, cues in phrases if any(type(cue) in (Cue, Noun, Trailer) for cue in cues)]
     links, changes, changed_to, introductions, sign_offs = (
         {keys[-1] for keys in in_any_language(field).all}
         for field in ("links", "changes", "changed_to", "introductions", "sign_offs")
@@ -200,6 +208,7 @@ def cue_clues() -> list[Clue]:
         (changes, ..., nouns, changed_to, _may_begin_value),
         (introductions, _is_first_name),
         (introductions, _may_begin_value, ..., sign_offs),
+        (_is_first_name, ..., sign_offs),
     ]
 
 
@@ -233,7 +242,8 @@ def _is_sure(word: str) -> bool:
 
 def _may_begin_value(word: str) -> bool:
     never = word.partition("'")[0] in in_any_language("never_secret").words
-    return not never or word in in_any_language("particles").words or sounds_like_symbol(word)
+    skipped = any(word in in_any_language(field).words for field in ("particles", "hesitations"))
+    return not never or skipped or sounds_like_symbol(word)
 
 
 def _is_first_name(word: str) -> bool:
@@ -266,6 +276,7 @@ def _phrases_by_word() -> dict[str, list[Phrase]]:
 def _cues_of(lexicon: Lexicon) -> Iterator[tuple[Set[tuple[str, ...]], Cue]]:
     language = Language(lexicon)
     yield Phrases(lexicon.introductions).all, Introduction(language, LONGEST_NAME)
+    yield Phrases(lexicon.sign_offs).all, SignOff(language, LONGEST_NAME)
     for kind in lexicon.cues.values():
         # A link such as "'s" is written onto its noun. Without the apostrophe, that is only a plural.
         joined = [noun + link for noun in kind.nouns for link in lexicon.links if link.startswith("'")]

@@ -145,7 +145,7 @@ def _screen() -> Screen[Finder]:
 def _remains(lines: list[list[str]]) -> Iterator[Place]:
     """What a list that holds a secret may still show of it. Among rivals, its parts may lie far apart."""
     if len(lines) == 1:
-        yield from (Place(0, at) for at in shapes.leftovers(lines[0]))
+        yield from (Place(0, at) for at in chain(shapes.leftovers(lines[0]), digits.pairs(lines[0])))
         return
     top, topics = next(filter(None, lines)), in_any_language("topics").words
     # A rival's stray letter must not cost the request its "gas".

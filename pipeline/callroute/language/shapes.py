@@ -7,7 +7,7 @@ Words are keys, as `keys_of` gives them, and the lexicons of all languages are r
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from string import ascii_lowercase
 
 from callroute.language.digits import is_number, pauses
@@ -170,7 +170,7 @@ def _is_plain(word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _is_sure_symbol(word: str) -> bool:
-    return is_symbol(word) and not is_ordinary(word)
+    return (is_symbol(word) or word in _ordinals()) and not is_ordinary(word)
 
 
 @lru_cache(maxsize=50_000)
@@ -218,9 +218,11 @@ def _mailbox(words: list[str], end: int) -> int:
 
 def _misheard_mailbox(words: list[str], domain: int) -> Iterator[int]:
     """The "at" is easily lost. A website has an everyday word or two before it: "it at amazon dot com"."""
-    before = range(max(domain - LONGEST_DOMAIN, 0), domain)
     if not all(map(is_ordinary, words[max(domain - 2, 0) : domain])):
-        yield from (at for at in [*before, domain] if not is_ordinary(words[at]))
+        back, topics = range(domain, max(domain - LONGEST_DOMAIN, 0) - 1, -1), in_any_language("topics").words
+        yield from (
+            at for at in takewhile(lambda at: words[at] not in topics, back) if not is_ordinary(words[at])
+        )
 
 
 def _is_in_date(word: str) -> bool:

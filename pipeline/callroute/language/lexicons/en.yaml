@@ -202,11 +202,14 @@ letters: [
 ]
 letter_sounds: [
   a, i, o, u, be, see, sea, are, you, why, eye, tea, queue, cue, double, capital, small, uppercase, lowercase,
+  ray, hash, star, asterisk, exclamation,
 ]
 as_in: [as in, for]
 acronyms: [o clock, u s d, g b p, a m, p m, i b a n, a s a p, h t m l, h d m i, f a q s, a t m s, u s a, c v v, d o b, a t m, p i n]
 at: [at, at sign]
-address_signs: [dot, period, underscore, under score, dash, hyphen, all one word, all lower case, all lowercase]
+address_signs: [
+  dot, period, full stop, underscore, under score, dash, hyphen, all one word, all lower case, all lowercase,
+]
 domains: [
   dot com, dot org, dot net, dot edu, dot gov, dot co, dot uk, dot io, dot me, dot ie, dot ca, dot au, dot in, dot info,
   period com, com, gmail, g mail, hotmail, hot mail, yahoo, outlook, icloud, i cloud, aol,
@@ -217,7 +220,7 @@ months: [
 ]
 streets: [
   road, street, lane, avenue, boulevard, crescent, terrace, gardens, close, court, drive, square, row, way, place, rd,
-  st, ave,
+  st, ave, mews, wynd, parade, grove, circle, highway, parkway, trail, rise, quay, wharf,
 ]
 
 cues:
@@ -231,7 +234,8 @@ cues:
       tried the password, typed the password, entered the password, used the password, using the password,
       with the password,
     ]
-    after: [is my password, that's my password, that is my password, is the password]
+    after: [is my password, that's my password, that is my password, is the password, that's the password,
+      that's the security answer, for the password, for my password, as my password]
   code:
     longest: 4
     nouns: [
@@ -259,14 +263,15 @@ cues:
     nouns: [name, surname]
     before: [
       first name, last name, in the name of, under the name, i'm called, i am called, you're speaking to,
-      you are speaking to, you're speaking with, it's under, booked under, reserved under, mr, mrs, ms, mister, missus,
+      you are speaking to, you're speaking with, it's under, booked under, reserved under, account's under, account is under, booking is under, they call me, put it down as, surname, forename,
+      mr, mrs, ms, mister, missus,
     ]
     after: [speaking]
   address:
     longest: 7
     nouns: [address]
     before: [
-      live at, live on, i live in, we live in, lives at, lives on, living at, reside at, staying at, located at,
+      live at, live on, i live in, we live in, lives at, lives on, living at, reside at, staying at, stay at, located at,
       i moved to, we moved to, i've moved to, we've moved to, have moved to, i'm moving to, we're moving to, am moving to,
       are moving to,
     ]
@@ -275,10 +280,13 @@ stand_ins: [new one, old one, other one]
 qualifiers: [on, of, for, to, in, i]
 changes: [change, changed, changing, set, reset, update, updated]
 changed_to: [to, as]
-introductions: [this is, i am, i'm, it's, it is]
+introductions: [
+  this is, i am, i'm, it's, it is, it was, that's, myself, call me, called, named, under, behalf of, mother, mum, mom,
+  father, dad, wife, husband, partner, son, daughter, brother, sister,
+]
 sign_offs: [here, speaking, calling, ringing, phoning]
 first_names: [en_US, en_GB, en_IE, en_IN, en_NZ]
-particles: [the, or, of, in, on, at, van, der, von, de, dr, doctor, miss, number, flat, apartment, unit]
+particles: [hyphen, the, or, of, in, on, at, van, der, von, de, dr, doctor, miss, number, flat, apartment, unit]
 never_secret: [
   i, im, ive, we, you, he, she, it, its, they, me, us, them, my, our, your, his, her, their, this, that, thats, these,
   those, there, theres, here, a, an, the, and, but, or, so, because, if, when, while, since, as, than, though, although,

@@ -40,7 +40,7 @@ cues:
   password:
     longest: 4
     nouns: [contraseña, clave, palabra secreta, respuesta de seguridad, respuesta secreta, usuario]
-    after: [es mi contraseña, es mi clave]
+    after: [es mi contraseña, es mi clave, esa es la contraseña, es la contraseña, es la clave]
   code:
     longest: 4
     nouns: [pin, nip, código, código postal, número, referencia, matrícula, localizador, cvv, dni, nie]
@@ -60,19 +60,21 @@ cues:
   name:
     longest: 4
     nouns: [nombre, nombre completo, apellido, apellidos]
-    before: [me llamo, se llama, a nombre de, le habla, soy el señor, soy la señora]
+    before: [me llamo, se llama, a nombre de, y de nombre, de apellido, le habla, doña,
+       soy el señor, soy la señora]
   address:
     longest: 7
     nouns: [dirección, domicilio]
-    before: [vivo en, vivimos en, vive en, resido en, mudado a, mudé a, calle, avenida, plaza, paseo]
+    before: [vivo en, vivimos en, vive en, resido en, mudado a, mudé a, calle, avenida, plaza, paseo,
+      camino de, carretera de, colonia]
 links: [es, son, era, será, sería]
 qualifiers: [de, del, en, para, que]
 stand_ins: [la nueva, el nuevo, la anterior, el anterior]
 changes: [cambiar, cambié, cambiado, cambie, poner, puse, actualizar]
 changed_to: [a, por]
-introductions: [soy, habla]
+introductions: [soy, don, habla, madre, padre, mujer, marido, esposa, esposo, hijo, hija]
 first_names: [es_ES, es_MX]
-particles: [el, la, los, las, de, del, en, número]
+particles: [este, el, la, los, las, de, del, en, número]
 never_secret: [
   yo, me, mi, mis, nos, nuestro, nuestra, tu, su, sus, se, le, les, lo, la, el, los, las, un, una, este, esta, esto,
   ese, esa, eso, y, e, o, pero, porque, que, si, cuando, como, donde, cual, a, al, de, del, en, con, sin, por, para,
