@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from callroute.conversation.context import GONE, Context
 from callroute.conversation.destinations import Destinations
-from callroute.conversation.evidence import Evidence, confirmed
 from callroute.conversation.policy_file import Entry
+from callroute.conversation.pooling import OpinionPool, confirmed
 from callroute.conversation.replies import Reply
 from callroute.conversation.requests import held_back
 from callroute.conversation.steps import Step
@@ -18,7 +18,7 @@ from callroute.scoring.predictions import Prediction
 
 class FollowUp:
     def __init__(self, held_out: HeldOut, destinations: Destinations, entries: dict[str, Entry]) -> None:
-        self._evidence = Evidence(held_out)
+        self._pool = OpinionPool(held_out)
         self._destinations, self._place, self._entries = destinations, destinations.place, entries
 
     def settle(
@@ -87,7 +87,7 @@ class FollowUp:
         return alone, after
 
     def _chosen(self, route: str, before: Context, barred: set[str], named: bool) -> Step:
-        ranked = zip(*self._evidence.ranked(self._evidence.belief(before), barred), strict=True)
+        ranked = zip(*self._pool.ranked(self._pool.belief(before), barred), strict=True)
         share = sum(probability for other, probability in ranked if self._place[other] == self._place[route])
         # A name or a key is seldom heard by mistake, however unlikely its route was.
         confidence = confirmed(max(share, LIKELY) if named else share)
@@ -95,16 +95,16 @@ class FollowUp:
         return step.hand_off("switched_off") if route in self._destinations.off else step
 
     def _pooled(self, before: Context, prediction: Prediction) -> tuple[list[str], list[float]]:
-        belief = self._evidence.belief(prediction)
+        belief = self._pool.belief(prediction)
         if before.routes:
-            belief = self._evidence.pooled(self._evidence.belief(before), belief)
-        return self._evidence.ranked(belief)
+            belief = self._pool.pooled(self._pool.belief(before), belief)
+        return self._pool.ranked(belief)
 
     def _judge(
         self, known: Context, barred: set[str], whole: Prediction, request: Prediction | None
     ) -> Step | None:
         """The verdict on all the evidence, if there is any."""
-        routes, probabilities = self._evidence.ranked(self._evidence.belief(known), barred)
+        routes, probabilities = self._pool.ranked(self._pool.belief(known), barred)
         if not (known.routes and routes):
             return None
         tied = bool(request and request.tied)

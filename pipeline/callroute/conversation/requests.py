@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from callroute.conversation.destinations import Destinations
-from callroute.conversation.evidence import KEPT_ROUTES, confirmed
+from callroute.conversation.pooling import KEPT_ROUTES, confirmed
 from callroute.conversation.steps import Step
 from callroute.conversation.turns import LIKELY, Turn, share_of
 from callroute.decision.verdicts import OFFERED_ROUTES

@@ -1,7 +1,7 @@
 """Finds the request inside a story, and each request of a caller who makes several."""
 
 from callroute.conversation.clauses import Clause, Link
-from callroute.conversation.evidence import log_odds
+from callroute.conversation.pooling import log_odds
 from callroute.conversation.turns import ABOUT, Scoring, Speech, sureness
 from callroute.scoring.predictions import Prediction
 

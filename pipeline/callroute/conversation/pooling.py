@@ -24,7 +24,7 @@ REPEATED, INDEPENDENT = 0.5, 1.0
 _FLOOR = 1e-5
 
 
-class Evidence:
+class OpinionPool:
     def __init__(self, held_out: HeldOut) -> None:
         self._routes = held_out.names
         self._numbers = {route: number for number, route in enumerate(self._routes)}
