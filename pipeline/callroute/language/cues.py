@@ -199,10 +199,11 @@ def cue_clues() -> list[Clue]:
         {keys[-1] for keys in in_any_language(field).all}
         for field in ("links", "changes", "changed_to", "introductions", "sign_offs")
     )
+    anything: Clue = [bool] * _LONGEST_GAP
     leads = set().union(*(in_any_language(f).first_words for f in ("links", "qualifiers", "hesitations")))
     return [
         *phrase_clues((keys for keys in announcing if keys[0] not in nouns or keys[1:]), is_ordinary),
-        *((nouns, *[bool] * gap, _is_sure) for gap in range(_LONGEST_GAP)),
+        *([nouns, *anything[:gap], _is_sure] for gap in range(_LONGEST_GAP)),
         (nouns, links, _may_begin_value),
         (nouns, leads, ..., links, _may_begin_value),
         (changes, ..., nouns, changed_to, _may_begin_value),
