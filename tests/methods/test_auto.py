@@ -152,6 +152,13 @@ def test_with_enough_calls_the_rate_is_proven_and_withheld_routes_stand_for_stra
     known, stranger = decide(fitted, "i need my pension today", "i need my umbrella today")
     assert (known.route, known.action) == ("pension", "accept")
     assert stranger.action != "accept" and stranger.confidence < known.confidence
+    # The encoder is skipped where the words alone are sure, which no batch changes.
+    sure, unsure = fitted.score([calls[0], utterance("my retirement savings")])
+    assert (sure.vector is None, unsure.vector is None) == (True, False)
+    assert fitted.vector_of(sure) == pytest.approx(
+        fitted.encoder.vectors([calls[0].nbest[0].text.strip()])[0]
+    )
+    assert callroute.route(calls[::9], fitted) == [callroute.route([call], fitted)[0] for call in calls[::9]]
     # No caller here says just a keyword. Its confidence says so, and no check beside it is needed.
     (keyword,) = fitted.score([utterance("pension")])
     assert (keyword.routes[0], keyword.slight) == ("pension", False) and keyword.probabilities[0] < 0.5

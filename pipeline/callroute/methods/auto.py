@@ -1,5 +1,6 @@
 """The default: `fast`'s network beside a frozen pretrained encoder, weighed together out of fold."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,7 +11,7 @@ from msgspec.structs import astuple, replace
 from callroute.language.rules import natural_text
 from callroute.modelfile import schema
 from callroute.modelfile.arrays import array
-from callroute.scoring.bag_network import BagNetwork
+from callroute.scoring.bag_network import BagNetwork, log_probabilities, sureness_of
 from callroute.scoring.confidence.calibration import Calibration
 from callroute.scoring.encoder import SentenceEncoder
 from callroute.scoring.evidence import Evidence, RouteScores
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 _MOST_SCORES_TO_MIX = 2_000_000  # examples times routes; four weights need no more
 _TEXTS_A_STEP = 256
+# The encoder is skipped on as many of the bag network's surest calls as it gets right this often.
+RIGHT_WITHOUT_ENCODER, LEAST_SURE = 0.975, 0.9
 
 
 class Mix(Struct):
@@ -39,12 +42,20 @@ class Mix(Struct):
 
 # Where the weights start, and how firmly they stay there while examples are few.
 USUAL_MIX, MIX_FIRMNESS = Mix(0.6, 3.0, 7.0, 1.0), Mix(1.0, 1.0, 1.0, 10.0)
+# Typed examples that are held out understate the bag network, which has lost a fifth of all that it knows,
+# and has no misheard words to show its strength on.
+BAG_ALLOWANCE = 1.5
 
 
 class Views(NamedTuple):
     bag: Array  # (lists, routes + 1): log probabilities
     closeness: Closeness
     vectors: Array
+
+    def mixed(self, mix: Mix) -> Array:
+        logits = mix.bag * self.bag + mix.ridge * self.closeness.ridge + mix.centre * self.closeness.centre
+        logits[:, -1] += mix.no_route
+        return logits
 
     def stacked(self) -> Array:
         """(lists, routes + 1, views), in the order of `Mix`."""
@@ -59,6 +70,7 @@ class Auto(Classifier):
     encoder: SentenceEncoder
     exemplars: Exemplars
     mix: Mix
+    sure: float = math.inf  # the probability from which the bag network's answer stands without the encoder
 
     SIGNS = ("bag", "ridge", "centre", "nearest")
     PRETRAINED = True
@@ -69,21 +81,30 @@ class Auto(Classifier):
         encoder: schema.SentenceEncoder
         exemplars: schema.Exemplars
         mix: Mix
+        sure: float = math.inf
 
     def score(self, evidence: Evidence) -> RouteScores:
-        bag, closeness, vectors = self.views(evidence)
-        logits = self.mix.bag * bag + self.mix.ridge * closeness.ridge + self.mix.centre * closeness.centre
-        logits[:, -1] += self.mix.no_route
-        return RouteScores(logits, {"bag": bag, **closeness._asdict()}, vectors)
-
-    def views(self, evidence: Evidence) -> Views:
-        bag = self.bag.logits(evidence) + self.bag_offsets
-        bag -= bag.max(axis=1, keepdims=True)
-        bag -= np.log(np.exp(bag).sum(axis=1, keepdims=True))
-        vectors = self.encoder.vectors(
-            [natural_text(text, evidence.batch.rules) for text in evidence.batch.texts]
+        """Where the encoder is skipped its signs are unknown, which the confidence has learned to read."""
+        bag = self._bag(evidence)
+        logits, signs = bag.copy(), np.full((len(Closeness._fields), *bag.shape), np.nan, np.float32)
+        asked = np.flatnonzero(sureness_of(bag) < self.sure)
+        vectors: Array = np.zeros(0)
+        if len(asked):
+            views = self._views(evidence, bag, asked)
+            logits[asked], signs[:, asked], vectors = views.mixed(self.mix), views.closeness, views.vectors
+        return RouteScores(
+            logits,
+            dict(zip(self.SIGNS, [bag, *Closeness(*signs)], strict=True)),
+            dict(zip(asked.tolist(), vectors, strict=True)),
         )
-        return Views(bag, self.exemplars.closeness(vectors), vectors)
+
+    def _bag(self, evidence: Evidence) -> Array:
+        return log_probabilities(self.bag.logits(evidence) + self.bag_offsets)
+
+    def _views(self, evidence: Evidence, bag: Array, lists: Array) -> Views:
+        batch = evidence.batch
+        vectors = self.encoder.vectors([natural_text(batch.texts[u], batch.rules) for u in lists.tolist()])
+        return Views(bag[lists], self.exemplars.closeness(vectors), vectors)
 
     @classmethod
     def fit(cls, run: "Run") -> "dict[int, Auto]":
@@ -113,11 +134,12 @@ class Auto(Classifier):
             return cls(fit_bag_network(run, fold), offsets, own_encoder, exemplars, USUAL_MIX)
 
         fitted = run.each_fold("Training classifiers", fit_fold)
-        mix = cls._fit_mix(run, fitted)
-        return {fold: replace(each, mix=mix) for fold, each in fitted.items()}
+        mix, sure = cls._fit_mix(run, fitted)
+        return {fold: replace(each, mix=mix, sure=sure) for fold, each in fitted.items()}
 
     @classmethod
-    def _fit_mix(cls, run: "Run", fitted: "dict[int, Auto]") -> Mix:
+    def _fit_mix(cls, run: "Run", fitted: "dict[int, Auto]") -> tuple[Mix, float]:
+        """The weights that make the truth likeliest when the encoder is asked, and when to ask it."""
         from callroute.training.mixing import fit_mix
 
         corpus, views, truths = run.corpus, [], []
@@ -130,12 +152,18 @@ class Auto(Classifier):
         for fold in run.tried:
             unseen = fair & (run.folds == fold)
             truths.append(np.where(run.strangers(fold), len(corpus.routes), corpus.classes)[unseen])
-            views += [fitted[fold].views(each).stacked() for each in run.evidence(fold, corpus.take(unseen))]
+            for evidence in run.evidence(fold, corpus.take(unseen)):
+                bag = fitted[fold]._bag(evidence)
+                views.append(fitted[fold]._views(evidence, bag, np.arange(len(bag))).stacked())
         if not views:
-            return USUAL_MIX
-        return Mix(
-            *fit_mix(np.concatenate(views), np.concatenate(truths), astuple(USUAL_MIX), astuple(MIX_FIRMNESS))
-        )
+            return USUAL_MIX, math.inf
+        stacked, truth = np.concatenate(views), np.concatenate(truths)
+        bag = stacked[..., 0]
+        # A first day's confidence is not learned, and it needs the encoder to tell a stranger.
+        sure = math.inf if run.estimated else _sure_enough(sureness_of(bag), bag.argmax(axis=1) == truth)
+        asked = sureness_of(bag) < sure
+        mix = Mix(*fit_mix(stacked[asked], truth[asked], astuple(USUAL_MIX), astuple(MIX_FIRMNESS)))
+        return replace(mix, bag=mix.bag * BAG_ALLOWANCE ** float(corpus.typed[fair].mean())), sure
 
     @classmethod
     def calibrate(cls, trials: "Trials") -> Calibration:
@@ -145,6 +173,12 @@ class Auto(Classifier):
         if trials.examples is not None:
             return estimate(trials, cls.SIGNS)
         return doubting_lone_keywords(calibrate(trials), trials)
+
+
+def _sure_enough(sureness: Array, right: Array) -> float:
+    order = np.argsort(-sureness)
+    kept = right[order].cumsum() >= RIGHT_WITHOUT_ENCODER * np.arange(1, len(order) + 1)
+    return max(float(sureness[order][kept].min(initial=math.inf)), LEAST_SURE)
 
 
 def _encode(texts: list[str], encoder: SentenceEncoder, run: "Run") -> Array:

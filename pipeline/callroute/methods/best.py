@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from callroute.errors import CallrouteError, MissingExtra
 from callroute.modelfile import schema
-from callroute.scoring.bag_network import BagNetwork
+from callroute.scoring.bag_network import BagNetwork, sureness_of
 from callroute.scoring.encoder import GRADED_INPUTS, WordPieces, graded_inputs, session_of
 from callroute.scoring.evidence import Evidence, RouteScores
 from callroute.scoring.kernel import Array
@@ -45,7 +45,7 @@ class Best(Classifier):
 
     def score(self, evidence: Evidence) -> RouteScores:
         logits = self.bag.logits(evidence)
-        unsure = np.flatnonzero(_highest_probabilities(logits) < self.sure)
+        unsure = np.flatnonzero(sureness_of(logits) < self.sure)
         logits[unsure] = self.mix[0] * logits[unsure] + self.mix[1] * self._encoder_logits(evidence, unsure)
         return RouteScores(logits)
 
@@ -106,15 +106,10 @@ class Best(Classifier):
                 tuned = each._encoder_logits(evidence, np.arange(len(evidence.batch)))
                 views.append(np.stack([each.bag.logits(evidence), tuned], axis=-1))
         both, truth = np.concatenate(views), np.concatenate(truths)
-        sureness = _highest_probabilities(both[..., 0])
+        sureness = sureness_of(both[..., 0])
         sure = float(np.quantile(sureness, SECOND_OPINIONS))
         first, second = fit_mix(both[sureness < sure], truth[sureness < sure], _EVEN_MIX, _MIX_FIRMNESS)
         return sure, (first, second)
-
-
-def _highest_probabilities(logits: Array) -> Array:
-    """Of the best route, which is low when the classifier inclines to no route."""
-    return 1 / np.exp(logits.astype(float) - logits[:, :-1].max(axis=1, keepdims=True)).sum(axis=1)
 
 
 CLASSIFIER = Best

@@ -37,6 +37,16 @@ class BagNetwork(Struct):
         return dense(hidden, self.output)
 
 
+def log_probabilities(logits: Array) -> Array:
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+
+
+def sureness_of(logits: Array) -> Array:
+    """The best route's probability, which is low when the classifier inclines to no route."""
+    return 1 / np.exp(logits.astype(float) - logits[:, :-1].max(axis=1, keepdims=True)).sum(axis=1)
+
+
 @kernel
 def _hidden(
     bags: Bags,

@@ -43,7 +43,7 @@ class RouteScores(NamedTuple):
 
     logits: Array  # (lists, routes + 1), 32-bit; the last stands for no route
     signs: Mapping[str, Array] = {}
-    vectors: Array | None = None  # (lists, width), from a sentence encoder
+    vectors: Mapping[int, Array] = {}  # of the lists that a sentence encoder read
 
 
 class Lexicon(Struct):

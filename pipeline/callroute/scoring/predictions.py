@@ -62,7 +62,7 @@ def predictions_of(scored: Scored, calibration: Calibration, names: list[str]) -
                 supporting=[words[at - first] for at in strongest if support[at] > 0],
                 unknown=list(compress(words, unknown[first:end])) if shown.unknown else [],
                 slight=lone_keyword[u],
-                vector=None if vectors is None else vectors[u],
+                vector=vectors.get(u),
                 wording=wording,
             )
         )

@@ -14,15 +14,15 @@ from callroute.training.network import refit_logistic
 # For each feature: its usual value, its spread, and what one spread adds to the log odds of being right.
 # `python -m benchmarks.first_day prior` fits these on several corpora, and checks them on each left out.
 PRIOR = {
-    "odds": (3.62, 3.79, 0.82),
-    "margin": (4.45, 3.72, 0.99),
-    "no_route": (0.28, 0.53, -0.23),
-    "length": (1.93, 0.69, 0.28),
-    "word_confidence": (0.66, 0.1, 0.25),
-    "bag": (-1.23, 1.05, 0.25),
-    "nearest": (0.55, 0.23, 0.15),
+    "odds": (4.21, 4.31, 0.9),
+    "margin": (4.99, 4.25, 1.04),
+    "no_route": (0.25, 0.51, -0.27),
+    "length": (1.93, 0.69, 0.27),
+    "word_confidence": (0.66, 0.1, 0.23),
+    "bag": (-1.2, 1.01, 0.11),
+    "nearest": (0.55, 0.23, 0.2),
 }
-USUAL_LOG_ODDS = 1.74
+USUAL_LOG_ODDS = 1.78
 # With few routes, a stranger can be far from every example and still much nearer to one route than to the
 # rest. Under one in a hundred sure requests is this far away, too few for the fit to learn from.
 FAR, FAR_CEILING = 0.35, 0.75

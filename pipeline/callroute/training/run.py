@@ -36,6 +36,7 @@ class Run:
     folds: Array
     progress: Progress = silent
     encoder: str | SentenceEncoder | None = None  # as the user gave it
+    estimated: bool = False  # whether the real calls are too few to learn a confidence from
     withheld: dict[int, list[int]] = field(default_factory=dict)
     words: dict[int, WordModel] = field(default_factory=dict)  # filled before any classifier is fitted
 

@@ -60,11 +60,10 @@ def fit_model(
     judges = _judges(corpus, method, notes)
     estimated = method.PRETRAINED and bool(judges.sum() < ENOUGH_TRAFFIC)
 
-    run = Run(corpus, folds_of(corpus), progress, encoder)
+    run = Run(corpus, folds_of(corpus), progress, encoder, estimated)
     if trial and not corpus.typed[judges].any():
-        run.folds[corpus.typed] = (
-            NO_FOLD  # or the trial would be of models that lack a fifth of the spreadsheet
-        )
+        # Otherwise the trial would be of models that lack a fifth of the spreadsheet.
+        run.folds[corpus.typed] = NO_FOLD
     real_strangers = (corpus.labels[judges] == OUT_OF_SCOPE).sum() >= _ENOUGH_REAL_STRANGERS * judges.sum()
     if method.PRETRAINED and not (estimated or real_strangers or trial):
         run.withheld = withheld_routes(corpus.take(judges))
