@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from sklearn.neighbors import NearestNeighbors
 
-from callroute.conversation.evidence import NEW_SUBJECT
+from callroute.conversation.pooling import NEW_SUBJECT
 from callroute.evaluation.discovery import lexical_vectors
 from callroute.language.normalising import normalise
 from callroute.messages import Reporter, Utterance
