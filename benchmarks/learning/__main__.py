@@ -1,7 +1,7 @@
 """What a router learns from its callers, with no label given.
 
 python -m benchmarks.learning first-days [--sets insurance mattress] [--live]
-python -m benchmarks.learning harder-callers | new-subjects | seeds | discover | flat | grouping-speed
+python -m benchmarks.learning harder-callers | new-subjects | seeds | false-copies | discover | flat | grouping-speed
 """
 
 import argparse
@@ -30,6 +30,7 @@ def main():
         ),
         "new-subjects": lambda: scenarios.new_subjects(line, given.seed, every, given.examples),
         "seeds": lambda: scenarios.seeds(line, given.sets[0], given.seeds),
+        "false-copies": lambda: scenarios.false_copies(line, given.sets, given.seed),
         "discover": lambda: scenarios.missing_routes(given.sets, given.seed),
         "flat": lambda: scale.flat(given.calls or 1_000_000),
         "grouping-speed": lambda: scale.grouping_speed(given.calls or 100_000),

@@ -137,6 +137,31 @@ def seeds(open_line, name, count):
         print_row(seed, *_standing(last, unseen), len(verdicts), sum(verdicts))
 
 
+def false_copies(open_line, names, seed, copies=50):
+    """One round with and without many copies of a doubtful request whose caller picks a wrong route."""
+    print_head(
+        "Set", "False answers", "The request goes to", "Error", "Accepted", "Misroutes", "Routes changed"
+    )
+    for name in names:
+        examples, played, unseen = first_day_set(name, seed)
+        model, honest = callroute.train(examples), None
+        request, decision = next(
+            (call, made)
+            for call, made in zip(unseen, callroute.Router(model).decide(unseen), strict=True)
+            if made.action == "confirm" and made.route == call.route and made.alternatives
+        )
+        for count in (0, copies):
+            calls = played + [replace(request, route=decision.alternatives[0].route)] * count
+            with open_line(model, examples, len(calls)) as line:
+                list(play(line, Callers(played, seed), calls, len(calls)))
+                router = line.router
+            decisions = router.decide(unseen)
+            honest = honest or decisions
+            changed = sum(one.route != other.route for one, other in zip(honest, decisions, strict=True))
+            went = "its route" if router.decide([request])[0].route == request.route else "another"
+            print_row(name, count, went, *Figures.of(decisions, unseen).cells, changed)
+
+
 def missing_routes(names, seed):
     """Each fifth of the routes is withheld in turn."""
     print_head("Set", "Withheld routes with 15 calls", "Found", "Their calls in the best group", "Groups")

@@ -23,7 +23,7 @@ OUT_OF_SCOPE = -1
 
 _AFFORDABLE_PROOF = 0.97  # the share of what an estimate accepts that a proof must accept too
 _REPEATED_LEVEL = 0.05  # every round tries for a proof, so one lucky round must not be enough
-_NEAR_THE_RATE = 0.2  # answers about calls with more doubt than the rate and this say little of sure ones
+_NEAR_THE_RATE = 0.1  # answers about calls with more doubt than the rate and this say little of sure ones
 
 
 class Rates(Struct, frozen=True):
