@@ -1,7 +1,8 @@
 """What a router learns from its callers, with no label given.
 
 python -m benchmarks.learning first-days [--sets insurance mattress] [--live]
-python -m benchmarks.learning harder-callers | new-subjects | seeds | false-copies | discover | flat | grouping-speed
+python -m benchmarks.learning harder-callers | new-subjects | seeds | false-copies
+python -m benchmarks.learning discover | flat | grouping-speed
 """
 
 import argparse

@@ -2,12 +2,15 @@
 
 import csv
 import json
+from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import callroute
 from callroute import codec
 from callroute.messages import Outcome
+from callroute.model_card import Learned
 from callroute.storage.recording import Origin, Writer
 from tests.builders import REQUESTS, utterance
 from tests.kafka import run
@@ -30,6 +33,10 @@ def routed(path, texts):
     return [decision.route for decision in decisions]
 
 
+def thresholds(path):
+    return callroute.Router(callroute.load_model(path)).card.thresholds
+
+
 def test_answers_teach_new_words_and_the_model_holds_none_of_them(tmp_path, examples, first_day, turns):
     new, slip = tmp_path / "new.model", Outcome(None, "blance", "agent", "call-0")
     calls = recorded(tmp_path / "calls.recording", turns, [slip])
@@ -44,11 +51,8 @@ def test_answers_teach_new_words_and_the_model_holds_none_of_them(tmp_path, exam
         return sum(found == route for found, route in zip(routed(path, texts), routes, strict=True))
 
     assert right(new) > right(first_day)
-    # No sure call has been audited yet, so the answers may not move the threshold.
-    assert (
-        callroute.Router(model).card.thresholds
-        == callroute.Router(callroute.load_model(first_day)).card.thresholds
-    )
+    # No sure call has been audited yet, so the answers may not loosen the threshold.
+    assert thresholds(new) == thresholds(first_day)
     assert routed(new, [REQUESTS[route][0] for route in REQUESTS]) == list(REQUESTS)
     # The encoder's own vocabulary is in both files.
     before, after = first_day.read_bytes(), new.read_bytes()
@@ -64,6 +68,31 @@ def test_nothing_is_audited_until_answers_come_back(tmp_path, examples, first_da
     result = run("learn", examples, calls, "--model", first_day, "--out", tmp_path / "new.model")
     assert "is an estimate" in result.output
     assert callroute.load_model(tmp_path / "new.model").audit_share == 0
+
+
+def test_a_few_calls_that_teach_nothing_leave_the_thresholds_as_they_were(
+    tmp_path, examples, first_day, turns
+):
+    hung_up = [turn for turn in turns if turn.decision.confidence < 0.6 and not turn.utterance.context][:2]
+    calls, new = recorded(tmp_path / "calls.recording", hung_up), tmp_path / "new.model"
+    result = run("learn", examples, calls, "--model", first_day, "--out", new)
+    assert "from 0 more calls" in result.output
+    assert thresholds(new) == thresholds(first_day)
+
+
+def test_a_best_model_keeps_its_classifier_and_its_thresholds_follow_the_answers(tmp_path, examples):
+    old, new = Path(__file__).parents[1] / "storage" / "fixtures" / "best-v1.model", tmp_path / "new.model"
+    router = callroute.Router(replace(callroute.load_model(old), learned=Learned(0, audit_share=0.5)))
+    wanted = line.wishes(150, phrases=REQUESTS)
+    # A third of the callers now mean another route by the same words.
+    wanted[::3] = [(text, "balance" if route != "balance" else "lost_card") for text, route in wanted[::3]]
+    calls = recorded(tmp_path / "calls.recording", line.play(router, wanted))
+    result = run("learn", examples, calls, "--model", old, "--out", new)
+    assert "the old one with new thresholds" in result.output
+    texts = [text for text, _ in wanted]
+    assert routed(new, texts) == routed(old, texts)
+    assert None not in thresholds(old).values()
+    assert set(thresholds(new).values()) == {None}
 
 
 def test_a_worse_model_is_not_written(tmp_path, first_day, turns):

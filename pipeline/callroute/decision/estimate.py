@@ -31,24 +31,27 @@ class _Prior(NamedTuple):
 _EXCESS = _Prior(0.2, 1.0)
 # As a share of the rate, so that with no answers at all a strict rate still accepts the surest calls.
 _BLIND = _Prior(0.25, 1.0)
-# Answers cannot tell these from blind mistakes, so the priors share them out, and this one is the narrower.
+# The share of yeses that end as a no. Answers cannot tell these from blind mistakes: the priors must.
 _MISHEARD = _Prior(0.006, 0.5)
 
 
-def allowed_doubt(
-    doubts: Array, wrong: Array, counts: Array, rate: float, *, noticed: float, level: float
-) -> float:
-    """The highest mean doubt of accepted calls at which `rate` is broken with a probability of `level`.
+class Answers(NamedTuple):
+    doubts: Array
+    wrong: Array
+    counts: Array  # how many independent answers each is worth
+    noticed: float  # the share of mistakes that callers do not agree to
 
-    `doubts` and `wrong` are of answered calls, each worth its `counts`. Callers show the `noticed` share of
-    mistakes.
-    """
+
+def allowed_doubt(answers: Answers, rate: float, level: float) -> float:
+    """The mean doubt of accepted calls at which `rate` is broken with a probability of `level`."""
     deviations = np.reshape(np.meshgrid(_GRID, _GRID, _GRID[::3]), (3, -1, 1))
     understatement, blind = 1 + _EXCESS.at(deviations[0]), rate * _BLIND.at(deviations[1])
-    _, steps = np.unique(doubts // _DOUBT_STEP, return_inverse=True)
-    calls, mistakes, doubt = (np.bincount(steps, counts * each) for each in (1, wrong, doubts))
-    risk = np.minimum(blind + understatement * doubt / calls, 1)
-    shown = noticed * risk + _MISHEARD.at(deviations[2]) * (1 - risk)
+    _, steps = np.unique(answers.doubts // _DOUBT_STEP, return_inverse=True)
+    calls, mistakes, doubts = (
+        np.bincount(steps, answers.counts * each) for each in (1, answers.wrong, answers.doubts)
+    )
+    risk = np.minimum(blind + understatement * doubts / calls, 1)
+    shown = answers.noticed * risk + _MISHEARD.at(deviations[2]) * (1 - risk)
     log_likelihood = np.log(shown) @ mistakes + np.log1p(-shown) @ (calls - mistakes)
     log_posterior = log_likelihood - np.square(deviations).sum(axis=0).ravel() / 2
     posterior = np.exp(log_posterior - log_posterior.max())

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from callroute.decision.estimate import allowed_doubt
+from callroute.decision.estimate import Answers, allowed_doubt
 from callroute.decision.proof import (
     chance_of_so_few,
     effective_counts,
@@ -141,10 +141,9 @@ def thresholds_for(held_out: HeldOut, rates: Rates) -> Thresholds:
             warnings.append(_unsupported(f"Calls to {route}", held_out, own, rate))
             never.setdefault(route, warnings[-1])
         accept[route] = max(general, threshold)
-    accept |= dict.fromkeys(held_out.unproven, math.inf)
-    never |= dict.fromkeys(
-        held_out.unproven, "Training had too few examples of it. Add some, and train again."
-    )
+    for route in held_out.unproven:
+        accept[route] = math.inf
+        never[route] = "Training had too few examples of it. Add some, and train again."
     accepted = confidences >= np.array(list(accept.values()))[chosen]
     guards = {}
     for route, rate in rates.misses.items():
@@ -211,36 +210,35 @@ def _threshold(held_out: HeldOut, among: Array, rate: float) -> float:
 
 def _proven_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
     counts = effective_counts(held_out.probabilities[among, 0], held_out.wrong[among], held_out.counts[among])
-    return _lowest(
-        counts.levels[_is_kept(held_out, counts.errors, counts.calls, rate)], rate, held_out.margins
-    )
+    kept = _is_kept(held_out, counts.errors, counts.calls, rate)
+    return _lowest(counts.levels[kept], rate, held_out.margins)
 
 
 def _estimated_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
     """From the confidences, corrected by how often they have come true in any answered calls."""
-    margins, doubts, wrong = held_out.margins, 1 - held_out.probabilities[:, 0], held_out.wrong
+    margins = held_out.margins
     if held_out.weights is None:
         return max(round(1 - margins.riskiest_estimated_call * rate, 6), margins.lowest_threshold)
-    if held_out.traffic is None:
+    confidences, wrong = held_out.probabilities[among, 0], held_out.wrong[among]
+    if held_out.traffic is None:  # an earlier model's file, which states its own margin
         share = margins.estimated_share if held_out.estimated else margins.answered_share
-        allowed = share * rate / max((wrong[among].sum() + 1) / (doubts[among].sum() + 1), 1)
-        levels = _within(allowed, held_out.probabilities[among, 0], held_out.weights[among])
-        return _lowest(levels, rate, margins)
-    traffic, sure = held_out.traffic, among & (doubts <= rate + _NEAR_THE_RATE)
+        allowed = share * rate / max((wrong.sum() + 1) / ((1 - confidences).sum() + 1), 1)
+        return _lowest(_within(allowed, confidences, held_out.weights[among]), rate, margins)
+    traffic, weights = held_out.traffic, held_out.weights[among]
+    sure = confidences >= 1 - rate - _NEAR_THE_RATE
 
     def threshold(counts: Array, level: float) -> float:
-        noticed = margins.answered_share
-        allowed = allowed_doubt(doubts[sure], wrong[sure], counts, rate, noticed=noticed, level=level)
-        return _lowest(_within(allowed, traffic, np.ones(len(traffic))), rate, margins)
+        answers = Answers(1 - confidences[sure], wrong[sure], counts, noticed=margins.answered_share)
+        levels = _within(allowed_doubt(answers, rate, level), traffic, np.ones(len(traffic)))
+        return _lowest(levels, rate, margins)
 
     # Each answer counts once, which wastes none, unless audits show that the unasked calls are worse.
-    weights, lowest = held_out.weights, threshold(np.ones(sure.sum()), margins.significance_level)
-    accepted = among & held_out.reaching(lowest)
-    if not is_broken(wrong[accepted], weights[accepted], rate):
+    lowest = threshold(np.ones(sure.sum()), margins.significance_level)
+    if not is_broken(wrong[confidences >= lowest], weights[confidences >= lowest], rate):
         return lowest
-    # These weights are used only when they look bad, which is margin enough.
-    weights = weights[sure]
-    return max(lowest, threshold(weights * effective_size(weights) / weights.sum(), level=0.5))
+    # The weights are used only when they look bad, which is margin enough.
+    effective = weights[sure] * effective_size(weights[sure]) / weights[sure].sum()
+    return max(lowest, threshold(effective, level=0.5))
 
 
 def _within(allowed: float, confidences: Array, weights: Array) -> Array:
@@ -275,7 +273,11 @@ def _unsupported(calls: str, held_out: HeldOut, among: Array, rate: float) -> st
     return (
         f"{calls} are confirmed and never accepted: a misroute rate of {_percent(rate)} needs at least "
         f"{needed:,} labelled calls routed confidently without a mistake, and more with any. "
-        + ("This model has met too few real calls." if held_out.estimated else state)
+        + (
+            "This model has met too few real calls."
+            if not held_out.evidence and held_out.estimated
+            else state
+        )
     )
 
 

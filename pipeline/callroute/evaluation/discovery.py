@@ -34,8 +34,8 @@ _LEXICAL_WIDTH = 100
 _CALLS_FOR_A_CENTRE = 100
 
 
-class Call(Struct, gc=False):
-    """An unsure call. `heard` is masked."""
+class UnsureCall(Struct, gc=False):
+    """`heard` is masked."""
 
     id: str
     call_id: str | None
@@ -63,12 +63,12 @@ class Discovery(Struct):
     requests: int
     unsure: int
     groups: list[Group]
-    calls: dict[str, Call]
+    calls: dict[str, UnsureCall]
 
 
 def discover(model: Model, requests: Iterable[Request | Utterance]) -> Discovery:
     """A plain utterance is a request of which nothing more is known."""
-    calls: list[Call] = []
+    calls: list[UnsureCall] = []
     vectors: list[Array] = []
     words, routes = Counter[str](), RouteNames(model.routes)
     count, unsure, encoded, total, remaining = 0, 0, 0, np.zeros(1), iter(requests)
@@ -129,10 +129,12 @@ def _utterance_of(request: Request | Utterance) -> Utterance:
     return request.utterance if isinstance(request, Request) else request
 
 
-def _call_of(request: Request | Utterance, prediction: Prediction) -> Call:
+def _call_of(request: Request | Utterance, prediction: Prediction) -> UnsureCall:
     said, declined = _utterance_of(request), isinstance(request, Request) and request.declined
     heard = " ".join(prediction.words)
-    return Call(said.id, said.call_id, heard, prediction.routes[0], prediction.probabilities[0], declined)
+    return UnsureCall(
+        said.id, said.call_id, heard, prediction.routes[0], prediction.probabilities[0], declined
+    )
 
 
 def _lacks_a_route(request: Request | Utterance, prediction: Prediction, routes: RouteNames) -> bool:
@@ -152,7 +154,7 @@ def lexical_vectors(texts: list[str]) -> Array:
     return vectors - vectors.sum(axis=0) / (len(texts) + _CALLS_FOR_A_CENTRE)
 
 
-def _described(group: list[Call], words: Counter[str], calls: int) -> Group:
+def _described(group: list[UnsureCall], words: Counter[str], calls: int) -> Group:
     return Group(
         size=len(group),
         words=typical_words([call.heard.split() for call in group], words, calls, _WORDS),

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from callroute.language.normalising import MASK
 from callroute.model_card import calls_by_word
 
 FEWEST_CALLERS = 3  # a word is named only when several calls share it, which a caller's name is not
@@ -23,6 +22,6 @@ def typical_words(group: Sequence[list[str]], everywhere: Counter[str], calls: i
     for word, inside in calls_by_word(group).items():
         share = inside / len(group)
         lift = share * (calls - len(group) + _LEAST_LIFT) / (everywhere[word] - inside + 1)
-        if inside >= FEWEST_CALLERS and share >= _LEAST_SHARE and lift >= _LEAST_LIFT and word != MASK:
+        if inside >= FEWEST_CALLERS and share >= _LEAST_SHARE and lift >= _LEAST_LIFT:
             scores[word] = share * math.log(lift)
     return sorted(scores, key=lambda word: (-scores[word], word))[:count]

@@ -49,8 +49,7 @@ def typed_failures(old: Router, new: Router, examples: list[Utterance]) -> Itera
     ]
     pairs = zip(judge(old, typed), judge(new, typed), strict=True)
     wrong = [before for before, after in pairs if not after.right]
-    if sum(before.right for before in wrong) > TYPED_LOSS * len(typed) or len(wrong) > TYPED_ERROR * len(
-        typed
-    ):
+    lost = sum(before.right for before in wrong)
+    if lost > TYPED_LOSS * len(typed) or len(wrong) > TYPED_ERROR * len(typed):
         places = listed([before.decision.id for before in wrong])
         yield f"It does not route {len(wrong):,} of the typed examples as they were typed: {places}."

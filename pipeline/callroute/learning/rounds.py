@@ -59,9 +59,7 @@ def learn(
     examples, strangers = _own_examples(examples, old)
     if old.model.method == "best":
         result = _retune(old, traffic.requests, always=True)
-        result.notes.append(
-            "A `best` model cannot be trained again from its file, so only its thresholds move."
-        )
+        result.notes.append("A `best` model cannot be trained from its file, so only its thresholds move.")
     elif (result := _retrain(old, examples, traffic.requests)).failures and gated:
         start = unattended and not old.model.audit_share and can_audit(old.model, traffic.requests)
         failures, result = result.failures, _retune(old, traffic.requests, always=start)

@@ -81,9 +81,9 @@ def _renamed(request: Request, names: OwnNames, unknown: Counter[str]) -> Reques
     if len(meant) > 1:
         # A destination does not say which of its routes is right, unless the call was routed to one of them.
         meant = [route for route in (transferred, suggested) if route in meant and route]
-    return (
-        replace(request, route=meant[0]) if meant else replace(request, route=UNSET, by=None, answered=True)
-    )
+    if not meant:
+        return replace(request, route=UNSET, by=None, answered=True)
+    return replace(request, route=meant[0])
 
 
 def _shorten(request: Request) -> None:
