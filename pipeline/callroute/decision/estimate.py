@@ -1,10 +1,10 @@
 """How far a model's confidences can be believed, from answers that are themselves sometimes wrong.
 
 A call's doubt is one less its confidence. Its true chance of being misrouted is taken to be
-`blind + understatement * doubt`, where `blind` is the share of mistakes that the model cannot see coming,
-such as a new subject in familiar words. An answer then shows a right route as wrong when a yes is misheard,
-and a wrong route as right when the caller agrees to anything. This is binary regression with a misclassified
-outcome, and its posterior is summed over a grid.
+`doubt + overconfidence * sqrt(doubt)`, since new subjects and harder callers add more, in proportion, to the
+surest calls. An answer shows a right route as wrong when a yes is misheard, and a wrong route as right when
+the caller agrees to anything. This is binary regression with a misclassified outcome, and its posterior is
+summed over a grid.
 """
 
 from typing import NamedTuple
@@ -13,47 +13,34 @@ import numpy as np
 
 from callroute.scoring.kernel import Array
 
-_GRID = np.linspace(-3, 3, 25)  # standard deviations of each prior
-_DOUBT_STEP = 0.005  # calls are counted in steps of doubt, so that the cost does not grow with them
-
-
-class _Prior(NamedTuple):
-    """A log-normal distribution."""
-
-    median: float
-    spread: float
-
-    def at(self, deviations: Array) -> Array:
-        return self.median * np.exp(self.spread * deviations)
-
-
-# The understatement is one plus this, so no lucky run of answers is trusted over the confidences.
-_EXCESS = _Prior(0.2, 1.0)
-# As a share of the rate, so that with no answers at all a strict rate still accepts the surest calls.
-_BLIND = _Prior(0.25, 1.0)
-# The share of yeses that end as a no. Answers cannot tell these from blind mistakes: the priors must.
-_MISHEARD = _Prior(0.006, 0.5)
+# Both priors are log-normal, so no lucky run of answers is trusted over the confidences.
+_USUAL_OVERCONFIDENCE, _OVERCONFIDENCE_SPREAD = 0.25, 1.0
+_USUAL_MISHEARD, _MISHEARD_SPREAD = 0.006, 0.5  # the share of yeses that end as a no
+_GRID = np.linspace(-4, 4, 161)  # standard deviations of a prior
+_STEP = 0.005  # calls are counted in steps of the root of their doubt, so the grid's cost does not grow
 
 
 class Answers(NamedTuple):
-    doubts: Array
+    confidences: Array
     wrong: Array
     counts: Array  # how many independent answers each is worth
     noticed: float  # the share of mistakes that callers do not agree to
 
 
-def allowed_doubt(answers: Answers, rate: float, level: float) -> float:
-    """The mean doubt of accepted calls at which `rate` is broken with a probability of `level`."""
-    deviations = np.reshape(np.meshgrid(_GRID, _GRID, _GRID[::3]), (3, -1, 1))
-    understatement, blind = 1 + _EXCESS.at(deviations[0]), rate * _BLIND.at(deviations[1])
-    _, steps = np.unique(answers.doubts // _DOUBT_STEP, return_inverse=True)
-    calls, mistakes, doubts = (
-        np.bincount(steps, answers.counts * each) for each in (1, answers.wrong, answers.doubts)
-    )
-    risk = np.minimum(blind + understatement * doubts / calls, 1)
-    shown = answers.noticed * risk + _MISHEARD.at(deviations[2]) * (1 - risk)
-    log_likelihood = np.log(shown) @ mistakes + np.log1p(-shown) @ (calls - mistakes)
-    log_posterior = log_likelihood - np.square(deviations).sum(axis=0).ravel() / 2
+def risks_of(confidences: Array, overconfidence: Array | float) -> Array:
+    return np.minimum(1 - confidences + overconfidence * np.sqrt(1 - confidences), 1)
+
+
+def most_overconfidence(answers: Answers, level: float) -> float:
+    """The overconfidence that the true one exceeds with a probability of `level`."""
+    deviations = np.reshape(np.meshgrid(_GRID, _GRID[::20]), (2, -1, 1))
+    overconfidence = _USUAL_OVERCONFIDENCE * np.exp(_OVERCONFIDENCE_SPREAD * deviations[0])
+    misheard = _USUAL_MISHEARD * np.exp(_MISHEARD_SPREAD * deviations[1])
+    roots, steps = np.unique(np.round(np.sqrt(1 - answers.confidences) / _STEP) * _STEP, return_inverse=True)
+    wrong, right = (np.bincount(steps, answers.counts * each) for each in (answers.wrong, ~answers.wrong))
+    risks = risks_of(1 - roots**2, overconfidence)
+    shown = answers.noticed * risks + misheard * (1 - risks)
+    log_prior = -np.square(deviations).sum(axis=0).ravel() / 2
+    log_posterior = log_prior + np.log(shown) @ wrong + np.log1p(-shown) @ right
     posterior = np.exp(log_posterior - log_posterior.max())
-    allowed = ((rate - blind) / understatement).ravel()
-    return float(np.quantile(allowed, level, weights=posterior, method="inverted_cdf"))
+    return float(np.quantile(overconfidence.ravel(), 1 - level, weights=posterior, method="inverted_cdf"))

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from callroute.decision.estimate import Answers, allowed_doubt
+from callroute.decision.estimate import Answers, most_overconfidence, risks_of
 from callroute.decision.proof import (
     chance_of_so_few,
     effective_counts,
@@ -220,17 +220,19 @@ def _estimated_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
     if held_out.weights is None:
         return max(round(1 - margins.riskiest_estimated_call * rate, 6), margins.lowest_threshold)
     confidences, wrong = held_out.probabilities[among, 0], held_out.wrong[among]
+    weights = held_out.weights[among]
     if held_out.traffic is None:  # an earlier model's file, which states its own margin
         share = margins.estimated_share if held_out.estimated else margins.answered_share
         allowed = share * rate / max((wrong.sum() + 1) / ((1 - confidences).sum() + 1), 1)
-        return _lowest(_within(allowed, confidences, held_out.weights[among]), rate, margins)
-    traffic, weights = held_out.traffic, held_out.weights[among]
-    sure = confidences >= 1 - rate - _NEAR_THE_RATE
+        levels, calls, doubts = totals_from(confidences, weights, weights * (1 - confidences))
+        return _lowest(np.append(levels[doubts <= allowed * calls], 1 - allowed), rate, margins)
+    traffic, sure = held_out.traffic, confidences >= 1 - rate - _NEAR_THE_RATE
 
     def threshold(counts: Array, level: float) -> float:
-        answers = Answers(1 - confidences[sure], wrong[sure], counts, noticed=margins.answered_share)
-        levels = _within(allowed_doubt(answers, rate, level), traffic, np.ones(len(traffic)))
-        return _lowest(levels, rate, margins)
+        answers = Answers(confidences[sure], wrong[sure], counts, noticed=margins.answered_share)
+        risks = risks_of(traffic, most_overconfidence(answers, level))
+        levels, calls, mistakes = totals_from(traffic, np.ones(len(traffic)), risks)
+        return _lowest(levels[mistakes <= rate * calls], rate, margins)
 
     # Each answer counts once, which wastes none, unless audits show that the unasked calls are worse.
     lowest = threshold(np.ones(sure.sum()), margins.significance_level)
@@ -239,12 +241,6 @@ def _estimated_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
     # The weights are used only when they look bad, which is margin enough.
     effective = weights[sure] * effective_size(weights[sure]) / weights[sure].sum()
     return max(lowest, threshold(effective, level=0.5))
-
-
-def _within(allowed: float, confidences: Array, weights: Array) -> Array:
-    """The thresholds at which the mean doubt of accepted calls is at most `allowed`."""
-    levels, calls, doubts = totals_from(confidences, weights, weights * (1 - confidences))
-    return np.append(levels[doubts <= allowed * calls], 1 - allowed if allowed > 0 else math.inf)
 
 
 def _guard(held_out: HeldOut, route: str, asked: float, misrouted: Array) -> tuple[float, str | None]:
