@@ -178,7 +178,9 @@ def settled(held_out: HeldOut, rate: float) -> HeldOut:
     strict = replace(held_out, margins=replace(held_out.margins, significance_level=_REPEATED_LEVEL))
     proof = (held_out.traffic >= _proven_threshold(strict, held_out.acceptable, rate)).sum()
     estimate = (held_out.traffic >= _estimated_threshold(held_out, held_out.acceptable, rate)).sum()
-    return replace(held_out, estimated=bool(not proof or proof < _AFFORDABLE_PROOF * estimate))
+    if proof and proof >= _AFFORDABLE_PROOF * estimate:
+        return replace(strict, estimated=False)
+    return replace(held_out, estimated=True)
 
 
 def general_threshold(held_out: HeldOut, rate: float) -> float:
@@ -204,8 +206,9 @@ def _threshold(held_out: HeldOut, among: Array, rate: float) -> float:
     if held_out.estimated:
         return _estimated_threshold(held_out, among, rate)
     proof = _proven_threshold(held_out, among, rate)
-    # Audits are few, and a lucky run of them must not loosen past what the confidences allow.
-    return proof if held_out.weights is None else max(proof, _estimated_threshold(held_out, among, rate))
+    if held_out.weights is not None and held_out.traffic is None:  # an earlier file, with a looser level
+        return max(proof, _estimated_threshold(held_out, among, rate))
+    return proof
 
 
 def _proven_threshold(held_out: HeldOut, among: Array, rate: float) -> float:

@@ -8,7 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from callroute.decision.proof import effective_size, is_broken
-from callroute.decision.thresholds import OUT_OF_SCOPE, HeldOut, general_threshold, labels_needed, settled
+from callroute.decision.thresholds import (
+    OUT_OF_SCOPE,
+    HeldOut,
+    Margins,
+    general_threshold,
+    labels_needed,
+    settled,
+)
 from callroute.evaluation.judged import Judged
 from callroute.learning.sample import Sample
 from callroute.model import Model
@@ -58,6 +65,7 @@ def held_out_of(
         probabilities=every.probabilities[answered],
         truth=every.truth[answered],
         simulated=False,
+        margins=Margins(),
         weights=sample.weights[heard][answered],
         traffic=every.probabilities[sample.latest[heard] & every.acceptable, 0],
     )
