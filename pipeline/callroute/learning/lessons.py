@@ -36,7 +36,7 @@ def lessons_of(requests: Sequence[Request], examples: Iterable[Utterance], model
         by_sentence[sentence_of(request.utterance)].append(request)
     theirs = {sentence_of(example) for example in examples}
     reported, answered, unknown = [], [], []
-    confidences = [group[-1].decision.confidence for group in by_sentence.values()]
+    confidences = [max(each.decision.confidence for each in group) for group in by_sentence.values()]
     surer_half = max(median(confidences or [0]), SELF_TAUGHT_FROM)
     for sentence, group in by_sentence.items():
         known, latest = [request for request in group if request.known], group[-1]
