@@ -160,10 +160,13 @@ class Auto(Classifier):
         stacked, truth = np.concatenate(views), np.concatenate(truths)
         bag = stacked[..., 0]
         # A first day's confidence is not learned, and it needs the encoder to tell a stranger.
-        sure = math.inf if run.estimated else _sure_enough(sureness_of(bag), bag.argmax(axis=1) == truth)
+        # Callers' answers are no fair sample of the sure calls, so they cannot show where to skip it either.
+        always = run.estimated or corpus.trial.any()
+        sure = math.inf if always else _sure_enough(sureness_of(bag), bag.argmax(axis=1) == truth)
         asked = sureness_of(bag) < sure
         mix = Mix(*fit_mix(stacked[asked], truth[asked], astuple(USUAL_MIX), astuple(MIX_FIRMNESS)))
-        return replace(mix, bag=mix.bag * BAG_ALLOWANCE ** float(corpus.typed[fair].mean())), sure
+        typed = 1.0 if run.estimated else float(corpus.typed[fair].mean())  # as the prior was fitted
+        return replace(mix, bag=mix.bag * BAG_ALLOWANCE**typed), sure
 
     @classmethod
     def calibrate(cls, trials: "Trials") -> Calibration:
