@@ -73,7 +73,7 @@ def fit_model(
     }
 
     progress("Calibrating", 0)
-    trials = _trials(run, scorers, judges, estimated)
+    trials = _trials(run, scorers, judges)
     counted = corpus.take(~corpus.described & ~corpus.trial if estimated else judges)
     unproven, simulated = _unproven(counted, estimated, notes), bool(corpus.typed[judges].any())
     none = np.zeros(0, np.int32)
@@ -87,24 +87,9 @@ def fit_model(
         profile=describe([]),
         notes=notes,
     )
-    models = {fold: replace(model, scorer=scorer) for fold, scorer in scorers.items()}
-    # Where the rate is an estimate, typed examples are most of what there is to describe the traffic.
-    calls = trials.calls if trials.examples is None else trials.examples
-    strangers = _some_strangers(trials)
-    predictions = _predict(models, calls)
-    truth = np.concatenate([none, *(each.labels for each in [*calls.values(), *strangers.values()])])
-    held_out = with_predictions(model.held_out, predictions + _predict(models, strangers), truth)
-    tried = _by_fold(run, corpus.trial)
-    by_call = dict(
-        zip(
-            (id(call) for each in tried.values() for call in each.utterances),
-            _predict(models, tried),
-            strict=True,
-        )
-    )
+    fitted = Fitted(_with_held_out(model, trials), _predict_trial(model, run, trials, trial))
     progress("Calibrating", 1)
-    model = replace(model, held_out=held_out, profile=profile_of_predictions(predictions))
-    return Fitted(model, [by_call.get(id(call)) for call in trial])
+    return fitted
 
 
 def with_predictions(held_out: HeldOut, predictions: Sequence[Prediction], truth: Array) -> HeldOut:
@@ -145,29 +130,50 @@ def _judges(corpus: Corpus, method: type[Classifier], notes: list[str]) -> Array
     return fair
 
 
+def _with_held_out(model: Model, trials: Trials) -> Model:
+    """The model with the predictions that its thresholds and its profile of the traffic rest on."""
+    # Where the rate is an estimate, typed examples are most of what there is to describe the traffic.
+    calls, strangers = trials.calls if trials.examples is None else trials.examples, _some_strangers(trials)
+    predictions = _predict(model, trials, calls)
+    truth = np.concatenate(
+        [model.held_out.truth, *(each.labels for each in [*calls.values(), *strangers.values()])]
+    )
+    held_out = with_predictions(model.held_out, predictions + _predict(model, trials, strangers), truth)
+    return replace(model, held_out=held_out, profile=profile_of_predictions(predictions))
+
+
+def _predict_trial(
+    model: Model, run: Run, trials: Trials, trial: Sequence[Utterance]
+) -> list[Prediction | None]:
+    tried = _by_fold(run, run.corpus.trial)
+    calls = [id(call) for each in tried.values() for call in each.utterances]
+    by_call = dict(zip(calls, _predict(model, trials, tried), strict=True))
+    return [by_call.get(id(call)) for call in trial]
+
+
 def _by_fold(run: Run, flags: Array) -> dict[int, Corpus]:
     return {fold: own for fold in run.tried if (own := run.corpus.take(flags & (run.folds == fold)))}
 
 
-def _predict(models: Mapping[int, Model], calls: Mapping[int, Corpus]) -> list[Prediction]:
-    return [found for fold, own in calls.items() for found in models[fold].score(own.utterances) if found]
-
-
-def _trials(run: Run, scorers: dict[int, Scorer], judges: Array, estimated: bool) -> Trials:
-    corpus, garble = run.corpus, Garbler(run.corpus.tops)
-    trials = Trials(
-        scorers, {}, {}, len(corpus.routes), _by_fold(run, corpus.labelled) if estimated else None
+def _predict(model: Model, trials: Trials, calls: Mapping[int, Corpus]) -> list[Prediction]:
+    """Each fold's calls, by the scorer that has not seen them."""
+    scored = (
+        replace(model, scorer=trials.scorers[fold]).score(own.utterances) for fold, own in calls.items()
     )
+    return [prediction for predictions in scored for prediction in predictions if prediction]
+
+
+def _trials(run: Run, scorers: dict[int, Scorer], judges: Array) -> Trials:
+    corpus, garble = run.corpus, Garbler(run.corpus.tops)
+    examples = _by_fold(run, corpus.labelled) if run.estimated else None
+    trials = Trials(scorers, {}, {}, len(corpus.routes), examples)
     for fold in sorted(scorers.keys() - {FINAL}):
         if calls := corpus.take(judges & (run.folds == fold) & ~run.strangers(fold)):
             trials.calls[fold] = _as_heard(calls, garble)
-        # Two folds of them, which is plenty to learn from.
-        if strangers := corpus.take(
-            judges & run.strangers(fold) & np.isin(run.folds, [fold, (fold + 1) % FOLDS])
-        ):
-            trials.strangers[fold] = dataclasses.replace(
-                strangers, labels=np.full(len(strangers), OUT_OF_SCOPE)
-            )
+        near = np.isin(run.folds, [fold, (fold + 1) % FOLDS])  # two folds of them are plenty to learn from
+        if strangers := corpus.take(judges & run.strangers(fold) & near):
+            labels = np.full(len(strangers), OUT_OF_SCOPE)
+            trials.strangers[fold] = dataclasses.replace(strangers, labels=labels)
     return trials
 
 
