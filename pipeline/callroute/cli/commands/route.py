@@ -22,9 +22,9 @@ def command(paths: tuple[Path, ...], router_settings: RouterSettings, files: Fil
 
     router, bad_lines = load_router(router_settings), BadLines()
     warn(router.thresholds.warnings)
-    router.warm()
-    gc.freeze()  # or each collection walks all of Numba's objects again
-    for batch in files.read_batches(paths, score_typed=True):
+    for number, batch in enumerate(files.read_batches(paths, score_typed=True)):
         sys.stdout.buffer.write(codec.encode_lines(router.decide(list(bad_lines.skipped(batch)))))
         sys.stdout.buffer.flush()
+        if not number:
+            gc.freeze()  # or each collection walks all of Numba's objects again
     bad_lines.fail_if_any("the others were routed")
