@@ -21,9 +21,10 @@ def main():
 
 
 @main.command("written")
-def written_turns():
+@click.argument("name", type=click.Choice(["turns", "harder_turns"]), default="turns")
+def written_turns(name):
     """The model-written turns."""
-    turns = written.turns()
+    turns = written.turns(name)
     leaking = [turn for turn in turns if turn.shown()]
     counts, leaks = (Counter(turn.language for turn in some) for some in (turns, leaking))
     print_table(

@@ -1,4 +1,4 @@
-"""Model-written turns that hold secrets, from `turns.yaml`."""
+"""Model-written turns that hold secrets, from `turns.yaml` and `harder_turns.yaml`."""
 
 import re
 from pathlib import Path
@@ -31,8 +31,8 @@ class Turn(NamedTuple):
         return [word for word in kept if word != MASK and word in secret]
 
 
-def turns() -> list[Turn]:
-    languages = yaml.safe_load(Path(__file__).with_name("turns.yaml").read_text("utf-8"))
+def turns(name: str = "turns") -> list[Turn]:
+    languages = yaml.safe_load(Path(__file__).with_name(f"{name}.yaml").read_text("utf-8"))
     return [
         Turn(language, kind, marked)
         for language, kinds in languages.items()

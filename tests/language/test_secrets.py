@@ -203,6 +203,7 @@ def test_a_masked_list_is_scored_as_its_original_and_needs_no_more_masking(texts
 
 def test_no_more_of_the_written_turns_leak_than_the_docs_say():
     assert sum(bool(turn.shown()) for turn in written.turns()) <= 3
+    assert sum(bool(turn.shown()) for turn in written.turns("harder_turns")) <= 18
 
 
 def test_a_text_that_is_all_cues_or_digits_is_masked_whole():
