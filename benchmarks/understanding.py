@@ -1,9 +1,10 @@
 """Callers who ramble, deny, ask for two things or for a person, or have an emergency.
 
-python -m benchmarks.understanding [kinds] [small-talk] [plain] [--method fast]
+python -m benchmarks.understanding [kinds] [unseen] [small-talk] [plain] [--method fast]
 
 A file in `domains/` has the `examples` of each route, the `urgent` route, and `turns` by kind. A turn is
 its text, or a list of its text, its route, and the route that it denies or asks for second.
+Those in `domains/unseen/` were kept back while the reading was built: do not tune on them.
 """
 
 import argparse
@@ -102,6 +103,11 @@ def kinds(method):
     print_tallies({name: play(name, *domain, method) for name, domain in domains.items()})
 
 
+def unseen(method):
+    paths = sorted(DOMAINS.glob("unseen/*.yaml"))
+    print_tallies({path.stem: play(path.stem, *written_domain(path), method) for path in paths})
+
+
 def print_tallies(played):
     seen, happened = Counter(), Counter()
     for name, results in played.items():
@@ -157,11 +163,12 @@ def print_figures(name, turns, verdicts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["kinds", "small-talk", "plain"])
+    parser.add_argument("parts", nargs="*", default=["kinds", "unseen", "small-talk", "plain"])
     parser.add_argument("--method", default="auto")
     options = parser.parse_args()
     parts = {
         "kinds": lambda: kinds(options.method),
+        "unseen": lambda: unseen(options.method),
         "small-talk": lambda: small_talk(options.method),
         "plain": lambda: plain(
             callroute.load_model(corpora.model_path("banking77", options.method)),
