@@ -1,4 +1,4 @@
-"""Tells denials, requests for a person, greetings, small talk and alarms, from the supplied examples.
+"""Tells requests for a person, greetings and alarms, from the supplied examples.
 
 Each judge is a logistic regression on nearby words. Where the model has a sentence encoder, its vectors are
 features too, and carry the examples over to wordings that they lack.
@@ -11,17 +11,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from callroute.conversation.clauses import Clause, Grammar
-from callroute.conversation.phrasebook import Match, examples_for, phrasebook_for, speller_for
+from callroute.conversation.grammar import Grammar
+from callroute.conversation.phrasebook import examples_for, phrasebook_for, speller_for
 from callroute.language.rules import natural_text
-from callroute.scoring.encoder import SentenceEncoder, unit_length
+from callroute.scoring.encoder import SentenceEncoder
 from callroute.scoring.kernel import Array
 
 # The prior variance of a word's weight, and of the weight along any direction of an encoder's vector.
 WORD_VARIANCE = 3.0
 VECTOR_VARIANCE = 30.0
-# When the words alone are this sure of a negation, the encoder is not run.
-SETTLED_BY_WORDS = 0.01
 _NEWTON_STEPS = 8
 
 
@@ -64,18 +62,8 @@ class Acts:
         self._grammar = Grammar(phrasebook_for(language).replies, self._speller)
         self._vectors: dict[str, Array] = {}
 
-    def warm(self) -> None:
-        _ = self._denial, self._person, self._greeting, self._small_talk, self._alarm
-        if self._encoder:
-            self._by_words.warm()
-
-    def denial(self, words: list[str], clause: Clause, negation: Match[str]) -> float:
-        """The probability that a negation says what the caller does not want, and reports no trouble."""
-        features = _negation_features(words, clause, negation)
-        by_words = self._by_words._denial.probability(features)
-        if not self._encoder or not SETTLED_BY_WORDS < by_words < 1 - SETTLED_BY_WORDS:
-            return by_words
-        return self._denial.probability(features, self._negation_vector(words, clause, negation))
+    def warm(self, alarms: bool) -> None:
+        _ = self._person, self._greeting, alarms and self._alarm
 
     def person(self, words: list[str], grammar: Grammar, vector: Array | None = None) -> float:
         """The probability that the words ask for a person. `grammar` knows a policy's own words for one."""
@@ -84,32 +72,9 @@ class Acts:
     def greeting(self, words: list[str], vector: Array | None = None) -> float:
         return self._greeting.probability(_word_features(words), self._vector(words, vector))
 
-    def small_talk(self, words: list[str], vector: Array | None = None) -> float:
-        return self._small_talk.probability(_word_features(words), self._vector(words, vector))
-
     def alarm(self, words: list[str], vector: Array | None = None) -> float:
         """The probability that the words report danger, harm or a crime."""
         return self._alarm.probability(_word_features(words), self._vector(words, vector))
-
-    def small_talk_by_words(self, words: list[str]) -> float:
-        return self._by_words.small_talk(words)
-
-    @cached_property
-    def _by_words(self) -> "Acts":
-        return acts_for(self._language, None)
-
-    @cached_property
-    def _denial(self) -> Judge:
-        features, labels, vectors = [], [], []
-        for label, texts in ((True, self._examples.denials), (False, self._examples.complaints)):
-            for words in map(self._words, texts):
-                for negation in self._grammar.negations.find(words)[:1]:
-                    clause = next(c for c in self._grammar.clauses(words) if negation.start < c.end)
-                    features.append(_negation_features(words, clause, negation))
-                    labels.append(label)
-                    if self._encoder:
-                        vectors.append(self._negation_vector(words, clause, negation))
-        return Judge(features, labels, np.array(vectors) if vectors else None)
 
     @cached_property
     def _person(self) -> Judge:
@@ -122,15 +87,6 @@ class Acts:
         known = self._examples
         return self._fit(
             known.greetings, known.requests + known.person + known.no_person + known.alarms, _word_features
-        )
-
-    @cached_property
-    def _small_talk(self) -> Judge:
-        known = self._examples
-        return self._fit(
-            known.small_talk + known.greetings,
-            known.requests + known.no_person + known.alarms,
-            _word_features,
         )
 
     @cached_property
@@ -155,13 +111,6 @@ class Acts:
     def _encode(self, words: list[str]) -> Array:
         assert self._encoder
         return self._encoder.vectors([natural_text(" ".join(words), self._speller.rules)])[0]
-
-    def _negation_vector(self, words: list[str], clause: Clause, negation: Match[str]) -> Array:
-        """A negative word's vector, in its context, says more of its kind than the clause's does."""
-        assert self._encoder
-        vectors = self._encoder.word_vectors(" ".join(clause.of(words)))
-        at = min(negation.start - clause.start, len(vectors) - 1)
-        return unit_length(np.array([vectors[at], vectors.mean(axis=0)])).ravel()
 
 
 _FITTED: dict[tuple[str, int | None], Acts] = {}
@@ -194,26 +143,4 @@ def _person_features(words: list[str], grammar: Grammar) -> list[str]:
         *(f"+{f}" for f in _word_features(outline)),
         *_word_features(shape),
         *triples,
-    ]
-
-
-def _negation_features(words: list[str], clause: Clause, negation: Match[str]) -> list[str]:
-    before = ["^", "^", *words[clause.start : negation.start]]
-    after = [*words[negation.end : clause.end], "$", "$", "$"]
-    cue, verb, subject = " ".join(words[negation.start : negation.end]), before[-1], before[-2]
-    return [
-        cue,
-        f"{verb} <{cue}>",
-        f"{subject} {verb} <{cue}>",
-        f"<{cue}> {after[0]}",
-        f"{verb} <{cue}> {after[0]}",
-        f"<> {after[0]}",
-        f"<> {after[0]} {after[1]}",
-        f"<> {after[0]} {after[1]} {after[2]}",
-        f"<> _ {after[1]}",
-        *(f"near {word}" for word in after[:3]),
-        *(f"after {word}" for word in after[:-3]),
-        *(f"before {word}" for word in before[2:]),
-        "ends " + " ".join(after[-5:-3]),
-        f"ends {after[1]} .. " + " ".join(after[-5:-3]),
     ]

@@ -62,11 +62,7 @@ class Replies(Struct):
     refusals: list[str]
     wanting: list[str]
     requests: list[str]
-    starts: list[str]
-    subjects: list[str]
-    auxiliaries: list[str]
-    binders: list[str]
-    joins: list[str]
+    small_words: list[str]
     additions: list[str]
 
 
@@ -96,8 +92,6 @@ class Phrasebook(Struct):
 class Examples(Struct):
     """Turns from many lines of business, which teach what a turn does."""
 
-    denials: list[str]
-    complaints: list[str]
     person: list[str]
     no_person: list[str]
     greetings: list[str]

@@ -1,7 +1,7 @@
 """Reads what a turn does, before it is routed: for first and later turns alike.
 
-Most turns are one plain request, and are passed on as the model scored them. The others are cut into clauses,
-and the model scores the parts.
+The tagger shows that most turns are one plain request, and these are passed on as the model scored them. The
+others are cut into clauses, and the model scores the parts.
 """
 
 from collections import Counter
@@ -12,9 +12,10 @@ from itertools import chain, islice, pairwise
 
 from callroute.conversation import denials, stories
 from callroute.conversation.acts import acts_for
-from callroute.conversation.clauses import Clause, Grammar
+from callroute.conversation.grammar import Grammar
 from callroute.conversation.phrasebook import Match, Replies, examples_for, speller_for
 from callroute.conversation.policy_file import Entry, spoken_name
+from callroute.conversation.tagging import DENIAL, Clause, is_plain, tagger_for
 from callroute.conversation.turns import ABOUT, LIKELY, ScoredClause, Scoring, Speech, Turn, sureness
 from callroute.messages import Hypothesis, Utterance
 from callroute.model import Model
@@ -25,7 +26,6 @@ PERSON_REACH = 5  # words on each side of a mention of a person, in a longer tur
 MOST_MENTIONS = 4
 # How surely a turn must ask for a person, with and without a word for one or for asking.
 WORDED_PERSON, UNWORDED_PERSON = 0.35, 0.7
-CLEAR_LEAD = 0.1  # by which a part must be surer than its whole turn, to change the route
 GREETING_WORDS = 8
 COURTESY_WORDS = 4  # around a route's name
 PROBES = 12  # the examples that find a model's own route for a person, or for a greeting
@@ -61,20 +61,21 @@ class Reader:
         return self._route_for(examples_for(self._language).greetings, "greeting")
 
     def warm(self) -> None:
-        self._acts.warm()
+        self._acts.warm(alarms=self._seeks_urgent)
         _ = self.person_route, self._greeting_route
 
     def read(self, utterances: Sequence[Utterance], wholes: Sequence[Prediction | None]) -> list[Turn | None]:
         """What each utterance does, given the model's prediction for the whole of it."""
         turns = [Turn(whole, whole) if whole else None for whole in wholes]
-        waiting = []
-        for utterance, turn in zip(utterances, turns, strict=True):
-            if turn:
-                reading = self._read(
-                    Speech(utterance, turn, self._words(turn.whole), self._grammar, self._acts)
-                )
-                if parts := next(reading, None):
-                    waiting.append((reading, parts))
+        heard = [(utterance, turn) for utterance, turn in zip(utterances, turns, strict=True) if turn]
+        lines, waiting = [self._words(turn.whole) for _, turn in heard], []
+        self._heed_rivals([turn for _, turn in heard], lines)
+        for (utterance, turn), words, tags in zip(
+            heard, lines, tagger_for(self._language).tags(lines), strict=True
+        ):
+            reading = self._read(Speech(utterance, turn, words, tags, self._grammar))
+            if parts := next(reading, None):
+                waiting.append((reading, parts))
         while waiting:
             # A part always has a word, and so a prediction.
             scored = filter(None, self._model.score([part for _, parts in waiting for part in parts]))
@@ -91,6 +92,19 @@ class Reader:
             return words
         return self._speller.respell(words if rank else whole.words)
 
+    def _heed_rivals(self, turns: list[Turn], lines: list[list[str]]) -> None:
+        """The recogniser's best guess may have lost the "not" that its next guess holds."""
+        negations, doubted, rivals = self._grammar.negations, [], []
+        for turn, words in zip(turns, lines, strict=True):
+            if turn.whole.wording.lines[1:] and sureness(turn.whole) >= LIKELY:
+                rival = self._words(turn.whole, 1)
+                if negations.find(rival) and not negations.find(words):
+                    doubted.append(turn)
+                    rivals.append(rival)
+        for turn, tags in zip(doubted, tagger_for(self._language).tags(rivals), strict=True):
+            if tags[:, DENIAL].max() > denials.SURE_DENIAL:
+                turn.suspected = turn.whole.routes[:1]
+
     def _read(self, speech: Speech) -> Scoring[None]:
         turn, words, grammar = speech.turn, speech.words, self._grammar
         if self._is_bare(speech):
@@ -99,24 +113,34 @@ class Reader:
         if not mentions or (mentions := denials.unrefused(speech, mentions, negations)):
             turn.person = self._asks_for_person(speech, mentions)
         asking = {at for mention in mentions for at in range(mention.start, mention.end) if turn.person}
-        if asking and self._has_desks:
+        if speech.utterance.context and negations and self._opens_with_no(words, negations[0]):
+            turn.complaint = yield from denials.opens_with_complaint(speech)
+        plain = is_plain(speech.tags) and not (
+            denials.may_deny(speech, negations) or grammar.additions.find(words)
+        )
+        wanted = [] if plain else (yield from denials.without_denials(speech, negations))
+        if not plain:
+            turn.request = yield from stories.request_in(speech, wanted)
+            yield from _settle_requests(speech, wanted)
+        if asking and self._has_desks and not turn.denial:
             yield from _leave_out(speech, asking)
-        if negations:
-            if speech.utterance.context and self._opens_with_no(words, negations[0]):
-                turn.complaint = yield from denials.opens_with_complaint(speech, negations[0])
-            wanted = yield from denials.without_denials(speech, negations)
-        elif speech.is_list and denials.rival_denies(speech, self._words(turn.whole, 1)):
-            turn.suspected = turn.whole.routes[:1]
-        if not (turn.denial or self._seeks_urgent or stories.may_be_story(speech) or grammar.may_join(words)):
-            return
-        wanted = wanted if negations else speech.clauses
-        if self._seeks_urgent and (len(wanted) > 1 or turn.person):
-            yield from _score_clauses(speech, wanted, asking)
-        wanted = yield from stories.without_small_talk(speech, wanted)
-        if len(wanted) < len(speech.clauses):
-            yield from _focus(speech, wanted)
-        if turn.request:
-            turn.requests = yield from stories.several_requests(speech, wanted, turn.request)
+        if self._seeks_urgent:
+            yield from self._score_clauses(speech, speech.clauses if plain else wanted, asking)
+
+    def _score_clauses(self, speech: Speech, clauses: list[Clause], asking: set[int]) -> Scoring[None]:
+        """An emergency may lie in any clause."""
+        parts = [([at for at in clause.places if at not in asking], clause.request) for clause in clauses]
+        if speech.turn.person and len(parts) > 1:
+            parts.append(([at for places, _ in parts for at in places], 1.0))  # in place of the whole turn
+        if parts := [(places, request) for places, request in parts if speech.has_content(places)]:
+            is_whole = len(parts[0][0]) == len(speech.words)
+            scored = [speech.turn.whole] if is_whole else (yield from speech.score([p for p, _ in parts]))
+            speech.turn.clauses = [
+                ScoredClause(
+                    part, self._acts.alarm([speech.words[at] for at in places], part.vector), request
+                )
+                for (places, request), part in zip(parts, scored, strict=False)
+            ]
 
     def _is_bare(self, speech: Speech) -> bool:
         """Whether the turn is just a route's name, a greeting or a word for a person."""
@@ -194,41 +218,15 @@ def _leave_out(speech: Speech, asking: set[int]) -> Scoring[None]:
     """The desk in "let me speak to someone about my bill" is surer without the asking."""
     places = set(range(len(speech.words))) - asking
     if speech.has_content(places):
-        speech.turn.request = max(speech.turn.whole, (yield from speech.score_list(places)), key=sureness)
+        speech.turn.request = max(speech.turn.whole, *(yield from speech.score_lists([places])), key=sureness)
 
 
-def _score_clauses(speech: Speech, clauses: list[Clause], asking: set[int]) -> Scoring[None]:
-    """An emergency may lie in any clause."""
-    parts = [[at for at in clause.places if at not in asking] for clause in clauses]
-    if speech.turn.person and len(parts) > 1:
-        parts.append(list(chain(*parts)))  # in place of the whole turn
-    if parts := list(filter(speech.has_content, parts)):
-        speech.turn.clauses = [
-            ScoredClause(part, speech.acts.alarm([speech.words[at] for at in places], part.vector))
-            for places, part in zip(parts, (yield from speech.score(parts)), strict=True)
-        ]
-
-
-def _focus(speech: Speech, wanted: list[Clause]) -> Scoring[None]:
-    """Route the wanted clauses alone, unless the whole turn is surer of a route that it does not deny."""
+def _settle_requests(speech: Speech, wanted: list[Clause]) -> Scoring[None]:
     turn = speech.turn
-    if not wanted:
-        turn.request = None
+    if not turn.request:
         return
-    request = yield from speech.score_list(set(chain(*(clause.places for clause in wanted))))
-    misled = turn.denial and (
-        turn.whole.routes[0] in (*turn.denied, *turn.suspected) or sureness(request) > LIKELY
-    )
-    if misled or request.routes[0] == turn.whole.routes[0]:
-        better = misled or sureness(request) > sureness(turn.whole)
-    elif sureness(turn.whole) > LIKELY:
-        asks = any(speech.grammar.requests.find(clause.of(speech.words)) for clause in wanted)
-        better = (asks or turn.story) and sureness(request) > sureness(turn.whole) + CLEAR_LEAD
-    else:
-        better = turn.story or sureness(request) > sureness(turn.whole) + CLEAR_LEAD
-    if better:
-        turn.request = request
-    if request.routes[0] in turn.denied and sureness(request) > LIKELY:
+    if (route := turn.request.routes[0]) in turn.denied and sureness(turn.request) > LIKELY:
         # "I don't want to cancel my visit, I want to move my visit" may be one route's business.
-        turn.denied = [route for route in turn.denied if route != request.routes[0]]
-        turn.suspected = [*turn.suspected, request.routes[0]]
+        turn.denied = [other for other in turn.denied if other != route]
+        turn.suspected = [*turn.suspected, route]
+    turn.requests = yield from stories.several_requests(speech, wanted, turn.request)

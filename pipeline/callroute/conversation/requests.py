@@ -1,14 +1,11 @@
 """The verdict on a turn by itself, which is all there is to a first turn."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
-
 from msgspec.structs import replace
 
 from callroute.conversation.destinations import Destinations
-from callroute.conversation.pooling import KEPT_ROUTES, confirmed
+from callroute.conversation.pooling import confirmed
 from callroute.conversation.steps import Step
-from callroute.conversation.turns import LIKELY, Turn, share_of
+from callroute.conversation.turns import LIKELY, Turn, mixture, share_of, shares_of, with_shares
 from callroute.decision.verdicts import OFFERED_ROUTES
 from callroute.messages import Alternative
 from callroute.scoring.predictions import Prediction
@@ -24,13 +21,15 @@ def request_of(turn: Turn) -> Prediction | None:
         return None
     if turn.requests:
         # The whole turn counts twice, so that it says which request is offered first.
-        request = _mean(request, [*turn.requests, request, request])
+        request = replace(
+            mixture([request, *turn.requests], [2] + [1] * len(turn.requests)), out_of_scope=False
+        )
     if turn.denied:
-        shares = _shares(request)
+        shares = shares_of(request)
         # The others share out what the denied routes had, but a remainder may be no request at all.
         left = max(1 - sum(shares.get(route, 0) for route in set(turn.denied)), LIKELY)
         kept = {route: share / left for route, share in shares.items() if route not in turn.denied}
-        request = _ranked(request, kept) if kept else None
+        request = with_shares(request, kept) if kept else None
     if turn.denial and request and share_of(request, request.routes[0]) < FAINTEST_REQUEST:
         return None
     return request
@@ -68,8 +67,8 @@ def held_back(step: Step, turn: Turn, destinations: Destinations) -> Step:
 def _named(route: str, request: Prediction, destinations: Destinations) -> Step:
     """A name is as good as an answer, but the route's threshold still holds."""
     sure = confirmed(max(share_of(request, route), LIKELY))
-    shares = {other: (1 - sure) * share for other, share in _shares(request).items()} | {route: sure}
-    step = destinations.judge(replace(_ranked(request, shares), out_of_scope=False, slight=False))
+    shares = {other: (1 - sure) * share for other, share in shares_of(request).items()} | {route: sure}
+    step = destinations.judge(replace(with_shares(request, shares), out_of_scope=False, slight=False))
     step.why = step.why or "name"
     return step
 
@@ -87,19 +86,3 @@ def _several(turn: Turn, request: Prediction, destinations: Destinations) -> Ste
     first, *others = list(leaders.values())[:OFFERED_ROUTES]
     alternatives = [Alternative(route, share_of(request, route)) for route in others]
     return Step(first, share_of(request, first), "confirm", "ambiguous", alternatives, "two_requests")
-
-
-def _mean(request: Prediction, parts: Collection[Prediction]) -> Prediction:
-    totals: Counter[str] = Counter()
-    for part in parts:
-        totals.update({route: share / len(parts) for route, share in _shares(part).items()})
-    return replace(_ranked(request, totals), out_of_scope=False)
-
-
-def _shares(prediction: Prediction) -> dict[str, float]:
-    return dict(zip(prediction.routes, prediction.probabilities, strict=True))
-
-
-def _ranked(prediction: Prediction, shares: Mapping[str, float]) -> Prediction:
-    routes = sorted(shares, key=lambda route: -shares[route])[:KEPT_ROUTES]
-    return replace(prediction, routes=routes, probabilities=[round(shares[route], 5) for route in routes])

@@ -1,15 +1,19 @@
 """What a turn does, and the means to cut parts out of it for the model to score."""
 
-from collections.abc import Collection, Generator, Sequence
+from collections import Counter
+from collections.abc import Collection, Generator, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from callroute.conversation.acts import Acts
-from callroute.conversation.clauses import Clause, Grammar
+from callroute.conversation.grammar import Grammar
+from callroute.conversation.pooling import KEPT_ROUTES
+from callroute.conversation.tagging import Clause, clauses_of
 from callroute.messages import Hypothesis, Utterance
+from callroute.scoring.kernel import Array
 from callroute.scoring.predictions import Prediction
 from callroute.scoring.wording import counterparts
 
@@ -27,6 +31,7 @@ Scoring: TypeAlias = Generator[list[Utterance], list[Prediction], Result]
 class ScoredClause(NamedTuple):
     prediction: Prediction
     alarm: float  # the probability that it reports danger, harm or a crime
+    request: float  # and that it is no aside
 
 
 class Turn(Struct, gc=False):
@@ -37,7 +42,6 @@ class Turn(Struct, gc=False):
     greeting: bool = False
     person: bool = False
     named: str | None = None  # the route whose name is all that was said
-    story: bool = False  # what was left out of the request is plainly small talk
     denial: bool = False
     plain_denial: bool = False  # so plain that the model's guess for the whole turn is not worth showing
     denied: Sequence[str] = ()
@@ -51,15 +55,13 @@ class Speech:
     """A turn while it is read. Places count `words`, which is its top hypothesis, respelt."""
 
     def __init__(
-        self, utterance: Utterance, turn: Turn, words: list[str], grammar: Grammar, acts: Acts
+        self, utterance: Utterance, turn: Turn, words: list[str], tags: Array, grammar: Grammar
     ) -> None:
-        self.utterance, self.turn, self.words, self.grammar, self.acts = utterance, turn, words, grammar, acts
-        self._clauses: list[Clause] = []
+        self.utterance, self.turn, self.words, self.tags, self.grammar = utterance, turn, words, tags, grammar
 
-    @property
+    @cached_property
     def clauses(self) -> list[Clause]:
-        self._clauses = self._clauses or self.grammar.clauses(self.words)
-        return self._clauses
+        return clauses_of(self.tags)
 
     @property
     def is_list(self) -> bool:
@@ -84,19 +86,17 @@ class Speech:
         texts = [self._cut(heard, self._top_places, places) for places in parts]
         return (yield [Utterance("part", [Hypothesis(text)], source=self.utterance.source) for text in texts])
 
-    def score_list(self, places: Collection[int]) -> Scoring[Prediction]:
-        """One part, with the words that stand for it in the other hypotheses."""
-        nbest = [Hypothesis(self._cut(self.turn.whole.words, self._top_places, places))]
-        if self.is_list:
-            wording = self.turn.whole.wording
-            nbest[0].score = wording.hypotheses[0].score
-            for line, rival in zip(wording.lines[1:CUT_HYPOTHESES], wording.hypotheses[1:], strict=False):
-                words = line.split()
-                nbest.append(
-                    Hypothesis(self._cut(words, counterparts(words, self.words), places), rival.score)
-                )
-        [prediction] = yield [Utterance("part", nbest, source=self.utterance.source)]
-        return prediction
+    def score_lists(self, parts: Sequence[Collection[int]]) -> Scoring[list[Prediction]]:
+        """Each part, with the words that stand for it in the other hypotheses."""
+        whole = self.turn.whole
+        lines = [whole.words, *map(str.split, whole.wording.lines[1:CUT_HYPOTHESES])]
+        places = [self._top_places, *(counterparts(words, self.words) for words in lines[1:])]
+        hypotheses = list(zip(lines, places, whole.wording.hypotheses, strict=False))
+        lists = [
+            [Hypothesis(self._cut(words, own, part), h.score) for words, own, h in hypotheses]
+            for part in parts
+        ]
+        return (yield [Utterance("part", nbest, source=self.utterance.source) for nbest in lists])
 
     @cached_property
     def _top_places(self) -> Sequence[int]:
@@ -116,3 +116,20 @@ def share_of(prediction: Prediction, route: str) -> float:
 
 def sureness(prediction: Prediction) -> float:
     return 0.0 if prediction.out_of_scope else prediction.probabilities[0]
+
+
+def shares_of(prediction: Prediction) -> dict[str, float]:
+    return dict(zip(prediction.routes, prediction.probabilities, strict=True))
+
+
+def with_shares(prediction: Prediction, shares: Mapping[str, float]) -> Prediction:
+    routes = sorted(shares, key=lambda route: -shares[route])[:KEPT_ROUTES]
+    return replace(prediction, routes=routes, probabilities=[round(shares[route], 5) for route in routes])
+
+
+def mixture(parts: Sequence[Prediction], weights: Sequence[float]) -> Prediction:
+    """The weighted mean of their probabilities, with the words of the part that counts for most."""
+    totals: Counter[str] = Counter()
+    for part, weight in zip(parts, weights, strict=True):
+        totals.update({route: share * weight / sum(weights) for route, share in shares_of(part).items()})
+    return with_shares(parts[weights.index(max(weights))], totals)

@@ -54,14 +54,6 @@ class SentenceEncoder(Struct, dict=True):
         """(texts, width), each of unit length, or zeros for a text without words."""
         return np.array([self._vector(text) for text in texts], np.float32).reshape(-1, self.width)
 
-    def word_vectors(self, text: str) -> Array:
-        """(words, width): each word of one sentence in its context, or zeros past the longest input."""
-        lattice = lattice_of(text)
-        states, words, _ = self._states(lattice)
-        totals = np.zeros((len(lattice), self.width), np.float32)
-        np.add.at(totals, words, states)
-        return totals / np.maximum(np.bincount(words, minlength=len(lattice)), 1)[:, None].astype(np.float32)
-
     def remembering(self, count: int) -> "SentenceEncoder":
         """The same encoder, keeping the vectors of its latest texts. One that already does so is returned."""
         if hasattr(self._vector, "cache_info"):
@@ -71,16 +63,13 @@ class SentenceEncoder(Struct, dict=True):
         return copy
 
     def _vector(self, text: str) -> Array:
-        states, _, beliefs = self._states(lattice_of(text))
-        return unit_length((np.sqrt(beliefs)[:, None] * states).sum(axis=0))
-
-    def _states(self, lattice: list[Placed]) -> tuple[Array, Array, Array]:
-        """For each piece of a word: its last hidden state, the number of its word, and the belief in it."""
+        """The pieces' last hidden states, each weighed by the root of the belief in it."""
+        lattice = lattice_of(text)
         layout = layout_of(lattice, self.pieces.of, self.pieces.ends, LONGEST_INPUT)
         beliefs = np.array([1, *(min(lattice[word].belief or 1, 1) for word in layout.words), 1], np.float32)
         inputs = {"pieces": [layout.pieces], "positions": [layout.positions], "beliefs": beliefs[None]}
         states = self._session.run(None, {name: np.asarray(value) for name, value in inputs.items()})[0][0]
-        return states[1:-1], np.array(layout.words, int), beliefs[1:-1]
+        return unit_length((np.sqrt(beliefs)[:, None] * states)[1:-1].sum(axis=0))
 
     @cached_property
     def _session(self) -> Any:

@@ -23,11 +23,9 @@ replies:
   refusals: [geht nicht um, nicht wegen]
   wanting: []
   requests: [möchte, will, brauche, hätte gern, kann ich, können sie, wie, wann, wo, warum]
-  starts: [ich, wir, es geht, es ist, aber, sondern, nur, weil, denn, also, können sie, kann ich, wie, warum, danke, statt, anstatt]
-  subjects: [mein, meine]
-  auxiliaries: [ist, sind, hat, habe, wurde, möchte, will, kann, brauche]
-  binders: [dass, ob, weil, wenn, ich]
-  joins: [und, dann]
+  small_words: [ich, wir, es, geht, ist, aber, sondern, nur, weil, denn, also, können, sie, kann, wie, warum,
+                danke, statt, anstatt, mein, meine, sind, hat, habe, wurde, möchte, will, brauche, dass, ob,
+                wenn, und, dann]
   additions: [außerdem, und auch, zusätzlich, noch etwas, zwei dinge, zwei sachen, ebenfalls, und noch]
 prompts:
   opening: Guten Tag. Worum geht es?

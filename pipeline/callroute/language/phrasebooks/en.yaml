@@ -69,7 +69,7 @@ replies:
            patch me, get me, give me, get through to, get hold of, call me, ring me, speak, talk]
   machines: [robot, robots, bot, machine, machines, computer, computers, recording, automated, menu, menus, ai]
 
-  # Denying. The examples teach which of the `negations` deny; a phrase of `refusals` always does.
+  # Denying. The tagger tells which of the `negations` deny; a phrase of `refusals` always does.
   negations: [not, no, never, nothing, instead of, rather than, never mind, forget, forget about, ignore, scrap,
               decided against, changed my mind, the last thing, was going to, anything but]
   refusals: [nothing to do with, not calling about, not ringing about, not phoning about, not calling to,
@@ -79,26 +79,19 @@ replies:
   wanting: [want, wanted, wanting, need, needing, wish, require, ask, asked, asking, say, said, calling, ringing,
             phoning, looking, interested]
 
-  # How a turn falls into clauses, since a recogniser may write no punctuation.
+  # After a yes, these show a request and not a detail.
   requests: [want, wanted, need, needs, would like, would love, can i, could i, may i, can you, could you,
              how, where, when, why, what, tell me, looking to, calling to, calling about, ringing about,
              ringing to, phoning to, wondering, wondered, hoping, decided to, is there a way]
-  starts: [i, we, he, she, they, it is, it was, it has, it will, it keeps, that is, this is, there is, there are,
-           there was, there has, you are, you have, can i, could i, may i, can you, could you, would you, will you,
-           can we, do i, do you, am i, have i, have you, has my, is my, is there, is it, are you, do not, not, how, where,
-           when, why, what, but, so, because, anyway, just, only, please, actually, although, though, however,
-           instead, if, thanks, thank you, cheers, sorry, hello, hi, someone has, somebody has, never mind,
-           instead of, rather than, forget, no need, let me, get me, give me, put me]
-  # One of these starts a clause when one of `auxiliaries` soon follows, as in "my meter is broken".
-  subjects: [my, our, the, your]
-  auxiliaries: [is, are, was, were, am, has, have, had, do, does, did, can, could, will, would, should, must,
-                need, needs, keeps]
-  # No clause starts straight after these, or after an auxiliary.
-  binders: [i, we, you, they, that, to, not, if, why, when, where, what, how, whether, which, much, many, long,
-            time, think, say, said, saying, mean, know, about, of, for, on, in, with, at, from, rather, still, really,
-            just, definitely, certainly, decided, prefer, please]
-  # These may lead to a second request, and those of `additions` mostly do.
-  joins: [and, then, after that]
+  # Like `fillers`, these alone cannot say what a call is about.
+  small_words: [i, we, he, she, they, it, is, was, has, will, keeps, that, this, there, are, you, have, can,
+                could, may, would, do, am, my, not, how, where, when, why, what, but, so, because, anyway, just,
+                only, please, actually, although, though, however, instead, if, thanks, thank, cheers, sorry,
+                hello, hi, someone, somebody, never, mind, of, rather, than, forget, no, need, let, me, get,
+                give, put, our, the, your, were, had, does, did, should, must, needs, to, whether, which, much,
+                many, long, time, think, say, said, saying, mean, know, about, for, on, in, with, at, from,
+                still, really, definitely, certainly, decided, prefer, and, then, after]
+  # These mostly lead to a further request.
   additions: [also, plus, as well, as well as, another thing, one more thing, one other thing, something else,
               two things, couple of things, secondly, second thing, separately, on top of that, in addition,
               additionally, besides that, while i'm on, while i'm here, while i have you, while you're at it,

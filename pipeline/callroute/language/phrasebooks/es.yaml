@@ -23,11 +23,8 @@ replies:
   refusals: [nada que ver con, no llamo por, no llamo para, no se trata de]
   wanting: [quiero, necesito, deseo]
   requests: [quiero, quisiera, necesito, me gustaría, puedo, puede, cómo, cuándo, cuánto, dónde]
-  starts: [quiero, quisiera, necesito, me gustaría, pero, sino, solo, porque, así que, entonces, es que, es por, llamo, por favor, gracias, "no", en vez de, en lugar de]
-  subjects: []
-  auxiliaries: []
-  binders: ["no", yo, que, solo, ya]
-  joins: [y, luego]
+  small_words: [quiero, quisiera, necesito, me, gustaría, pero, sino, solo, porque, así, que, entonces, es, por,
+                llamo, favor, gracias, no, en, vez, de, lugar, yo, ya, y, luego]
   additions: [también, además, otra cosa, dos cosas, aparte, de paso]
 prompts:
   opening: Hola. ¿Cuál es el motivo de su llamada?

@@ -23,11 +23,9 @@ replies:
   refusals: [rien à voir avec, n'appelle pas pour, ne s'agit pas]
   wanting: [besoin, envie]
   requests: [veux, voudrais, aimerais, souhaite, besoin, pouvez-vous, puis-je, comment, quand, combien]
-  starts: [je, j, nous, c'est, ce n'est, il y a, mais, juste, seulement, parce que, donc, alors, pouvez-vous, merci, au lieu de, plutôt que, pas un, pas une, pas pour]
-  subjects: [mon, ma, mes]
-  auxiliaries: [est, sont, ai, ne, n]
-  binders: [que, qu, si, je, veux, voudrais, souhaite, appelle]
-  joins: [et, puis, ensuite]
+  small_words: [je, j, nous, c'est, ce, n'est, il, y, a, mais, juste, seulement, parce, que, donc, alors,
+                pouvez-vous, merci, au, lieu, de, plutôt, pas, un, une, pour, mon, ma, mes, est, sont, ai, ne,
+                n, qu, si, veux, voudrais, souhaite, appelle, et, puis, ensuite]
   additions: [aussi, également, en plus, autre chose, deux choses, par ailleurs]
 prompts:
   opening: Bonjour. Quel est l'objet de votre appel ?

@@ -1,0 +1,96 @@
+"""Cuts a turn into clauses, and says what each does: makes a request, denies one, or is an aside.
+
+The tagger is a small LSTM that reads words alone, so it serves every method, and needs no punctuation.
+`python -m benchmarks.tagger` trains it.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from callroute.scoring.encoder import session_of
+from callroute.scoring.kernel import Array
+
+NETWORK = Path(__file__).parents[1] / "language" / "phrasebooks" / "tagger.onnx"
+# A word's tags: the probability of each role, that it opens a clause, and that it opens a further request.
+ASIDE, REQUEST, DENIAL, OPENS, FURTHER = range(5)
+ENDINGS = 512  # the rows that unknown words share, by their last letters
+MOST_CLAUSES = 32  # the rest of a longer turn is its last clause
+_LIKELY, _FAINT = 0.5, 0.1
+
+
+class Clause(Struct, gc=False):
+    """The words from `start` up to `end`, with the probability of each thing that they may do."""
+
+    start: int
+    end: int
+    request: float
+    denial: float
+    further: float  # that it opens a further request
+
+    @property
+    def places(self) -> range:
+        return range(self.start, self.end)
+
+    def of(self, words: list[str]) -> list[str]:
+        return words[self.start : self.end]
+
+
+class Tagger:
+    def __init__(self, network: bytes, language: str) -> None:
+        self._session = session_of(network)
+        vocabulary = self._session.get_modelmeta().custom_metadata_map.get(language, "{}")
+        self._rows = msgspec.json.decode(vocabulary, type=dict[str, int])
+
+    def tags(self, turns: Sequence[list[str]]) -> list[Array]:
+        """(words, tags) for each turn. In a language that was not learned, a turn is one request."""
+        if not self._rows:
+            return [np.tile(np.eye(FURTHER + 1)[REQUEST], (len(words), 1)) for words in turns]
+        by_length, row_of = defaultdict(list), self._rows.get
+        tags: dict[int, Array] = {}
+        for at, words in enumerate(turns):
+            by_length[len(words)].append(at)
+        # Turns of one length need no padding, and each gets the tags that it would get alone.
+        for alike in by_length.values():
+            rows = np.array([[row_of(word) or ending_row(word) for word in turns[at]] for at in alike])
+            tags.update(zip(alike, self._session.run(None, {"rows": rows})[0], strict=True))
+        return [tags[at] for at in range(len(turns))]
+
+
+@cache
+def tagger_for(language: str) -> Tagger:
+    return Tagger(NETWORK.read_bytes(), language.partition("-")[0])
+
+
+def ending_row(word: str) -> int:
+    return zlib.crc32(word[-3:].encode()) % ENDINGS
+
+
+def is_plain(tags: Array) -> bool:
+    """Whether the turn is just one request, as most are."""
+    asides, _, denials, _, furthers = tags.max(axis=0).tolist()
+    return asides < _LIKELY and denials < _FAINT and furthers < _FAINT / 5
+
+
+def clauses_of(tags: Array) -> list[Clause]:
+    """A clause also ends where the role changes."""
+    rows = tags.tolist()
+    starts = [0, *(at for at in range(1, len(rows)) if _parts(rows[at - 1], rows[at]))][:MOST_CLAUSES]
+    return [_clause(rows, start, end) for start, end in pairwise([*starts, len(rows)])]
+
+
+def _parts(before: list[float], word: list[float]) -> bool:
+    changed = abs(word[REQUEST] - before[REQUEST])
+    return max(word[OPENS], changed, 2 * abs(word[DENIAL] - before[DENIAL]), 2 * word[FURTHER]) > _LIKELY
+
+
+def _clause(tags: list[list[float]], start: int, end: int) -> Clause:
+    _, requests, denials, _, furthers = zip(*tags[start:end], strict=True)
+    return Clause(start, end, sum(requests) / (end - start), sum(denials) / (end - start), max(furthers[:3]))
