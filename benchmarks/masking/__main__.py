@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from unittest import mock
 
 import click
+import numpy as np
 
 import callroute
 from benchmarks import corpora, first_day
@@ -46,29 +47,33 @@ def spoken_turns():
 @main.command()
 @click.argument("names", nargs=-1)
 def cost(names):
-    """Routing error with and without masking: on first-day sets, and with `fast` on all of Banking77."""
-    print_head("Set", "Error without masking", "With masking")
+    """Routing error with and without masking: on first-day sets, and with `fast` on all of Banking77.
+
+    Two trainings differ by chance, so the cost is counted on the requests that hold a secret.
+    """
+    print_head("Set", "Error without masking", "With masking", "Requests masked", "Cost, in points")
     for name in names or (*first_day.NAMES, "banking77"):
         if name in corpora.CORPORA:
             data = first_day.FirstDay(corpora.read(name, "train"), corpora.read(name, "dev"))
         else:
             data = first_day.read(name)
-        errors = []
+        requests, wrong = [request for request in data.requests if request.route], []
         for setting in (mock.patch.object(masking, "_secrets", lambda *_: ()), nullcontext()):
             with setting:
-                errors.append(_error(data, "fast" if name in corpora.CORPORA else "auto"))
-        print_row(name, *(f"{error:.2%}" for error in errors))
+                wrong.append(_wrong(data, requests, "fast" if name in corpora.CORPORA else "auto"))
+        masked = np.array([masking.mask_utterance(request).nbest != request.nbest for request in requests])
+        points = 100 * (wrong[1][masked].sum() - wrong[0][masked].sum()) / len(requests)
+        print_row(name, *(f"{each.mean():.1%}" for each in wrong), masked.sum(), f"{points:+.2f}")
 
 
 def _share(shown, words):
     return SHARES[0 if not shown else 3 if shown == words else 2 if 2 * shown > words else 1]
 
 
-def _error(data, method):
+def _wrong(data, requests, method):
     model = callroute.train(data.examples, method=method, language=data.language)
-    requests = [request for request in data.requests if request.route]
     pairs = zip(requests, model.score(requests), strict=True)
-    return sum(not guess or guess.routes[0] != request.route for request, guess in pairs) / len(requests)
+    return np.array([not guess or guess.routes[0] != request.route for request, guess in pairs])
 
 
 if __name__ == "__main__":
