@@ -65,10 +65,12 @@ def fit(turns):
         is_common = uses[word] > COMMON_SHARE * totals[word[0]]
         return rows.get(word, 0) * (rng.random() > (HIDDEN_COMMON_WORDS if is_common else HIDDEN_WORDS))
 
+    # The short turns of the languages that have few are shown twice.
+    shown = turns + [turn for turn in turns if turn.language != "en" and len(turn.words) < 12]
     network = Network(len(rows))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     for done in range(PASSES):
-        varied = _grouped([vary[turn.language](turn) for turn in turns], lambda turn: len(turn.words))
+        varied = _grouped([vary[turn.language](turn) for turn in shown], lambda turn: len(turn.words))
         batches = [alike[at : at + BATCH] for alike in varied.values() for at in range(0, len(alike), BATCH)]
         rng.shuffle(batches)
         for at, batch in enumerate(batches):

@@ -9,6 +9,7 @@ from callroute.conversation.tagging import ASIDE, DENIAL, REQUEST
 
 FOLDER = Path(__file__).with_name("turns")
 _PIECES = re.compile(r"(\{\+|[{}\[\]]|[,.?!;](?!\d)|[，。？！；、])")
+_LEFT_OUT = {"i", "is", "are", "was", "were", "am", "has", "have", "been", "do", "does", "did", "the", "a"}
 _ROLES = {"{": REQUEST, "{+": REQUEST, "[": DENIAL, "}": ASIDE, "]": ASIDE}
 
 
@@ -88,9 +89,16 @@ class Variations:
 
     def __call__(self, turn):
         words = [word for span in self._respliced(turn.spans) for word in span]
+        if self._rng.random() < 0.2:
+            words = self._telegraphic(words)
         if self._rng.random() < 0.35:
             words = self._affirmed(words)
         return Marked(turn.language, self._misheard(words) if self._rng.random() < 0.25 else words)
+
+    def _telegraphic(self, words):
+        """As in "card not delivered": a request loses the words that a curt caller leaves out."""
+        kept = [word for word in words if word.role != REQUEST or word.text not in _LEFT_OUT]
+        return [kept[0]._replace(opens_clause=True), *kept[1:]] if kept else words
 
     def _affirmed(self, words):
         """Without its "not", a lone denial is a request, which teaches that its other words deny nothing."""

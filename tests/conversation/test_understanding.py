@@ -135,3 +135,12 @@ def test_no_supplied_example_is_on_both_sides(language):
         (known.small_talk, known.requests),
     ):
         assert set(map(phrase, one)).isdisjoint(map(phrase, other))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["card not delivered", "my transfer not received", "clear out the old cards", "search for my payment"],
+)
+def test_a_curt_complaint_or_a_bare_command_is_no_denial(banking, text):
+    [turn] = banking.read([utterance(text)])
+    assert not turn.denial and turn.request is turn.whole

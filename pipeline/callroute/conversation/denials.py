@@ -7,9 +7,8 @@ from callroute.messages import Utterance
 from callroute.scoring.predictions import Prediction
 
 # A clause is a denial from the first probability, and holds back a transfer from the second.
-DENIAL, SUSPECTED_DENIAL = 0.5, 0.15
+DENIAL, SUSPECTED_DENIAL = 0.5, 0.1
 SURE_DENIAL = 0.85  # what it takes among misheard words, or in a rival hypothesis
-UNWORDED_DENIAL = 0.7  # and without a negative word
 # A route that a negation makes this much likelier is one whose callers speak in negatives.
 NEGATIVE_ROUTE = 0.3
 _SCOPE = 3  # the words from a negation on, which must have been heard right
@@ -27,7 +26,8 @@ def without_denials(speech: Speech, negations: list[Match[str]]) -> Scoring[list
     for at in range(1, len(clauses)):
         # In "they said to cancel, but I don't want to", what is denied came before.
         if chances[at] >= DENIAL and not speech.has_content(clauses[at].places):
-            chances[at - 1] = max(chances[at - 1], SUSPECTED_DENIAL)
+            leans = clauses[at - 1].denial >= SUSPECTED_DENIAL
+            chances[at - 1] = max(chances[at - 1], DENIAL if leans else SUSPECTED_DENIAL)
     doubted = [at for at, chance in enumerate(chances) if chance >= SUSPECTED_DENIAL]
     if not doubted:
         return clauses
@@ -81,15 +81,15 @@ def _chance(speech: Speech, clause: Clause, negations: list[Match[str]]) -> floa
     """The probability that the clause denies, given the phrasebook and how well its words were heard."""
     meanings, answers = {negation.meaning for negation in negations}, bool(speech.utterance.context)
     chance = 1.0 if "refusal" in meanings else clause.denial
-    if negations and 0 < clause.start == negations[0].start:
+    if not negations:
+        chance *= bool(speech.grammar.dismissals.find(clause.of(speech.words)))
+    elif 0 < clause.start == negations[0].start and not speech.has_content(clause.places[:2]):
         chance = min(2 * chance, 1)  # "my balance, not a transfer"
     if answers and not clause.start and speech.words[0] in speech.grammar.noes and chance < SURE_DENIAL:
         return 0.0  # an opening "no" is an answer, or a complaint
     # The tagger does not know a policy's own word, so that only holds back a transfer, after a question.
     suspect = (answers and "unfamiliar" in meanings) or any(_is_unwanted(speech, each) for each in negations)
     least = SUSPECTED_DENIAL if suspect or chance >= SURE_DENIAL else 0.0
-    if not negations and chance < UNWORDED_DENIAL:
-        chance = min(chance, SUSPECTED_DENIAL * (len(clause.places) >= _SCOPE))
     if chance >= SUSPECTED_DENIAL and speech.is_list:
         start = negations[0].start if negations else clause.start
         chance *= min(speech.confidence(range(start, start + _SCOPE)) / CLEAR_WORDS, 1)

@@ -15,6 +15,7 @@ class Grammar:
         self.negations = Phrases(
             speller, [("refusal", replies.refusals), ("negation", replies.negations), ("unfamiliar", own)]
         )
+        self.dismissals = Phrases(speller, [("dismissal", replies.dismissals)])
         self.additions = Phrases(speller, [("addition", replies.additions)])
         people = [*replies.person, "0"]
         self.people = Phrases(

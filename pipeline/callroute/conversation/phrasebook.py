@@ -59,6 +59,7 @@ class Replies(Struct):
     asking: list[str]
     machines: list[str]
     negations: list[str]
+    dismissals: list[str]
     refusals: list[str]
     wanting: list[str]
     requests: list[str]

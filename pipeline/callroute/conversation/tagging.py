@@ -87,8 +87,12 @@ def clauses_of(tags: Array) -> list[Clause]:
 
 
 def _parts(before: list[float], word: list[float]) -> bool:
-    changed = abs(word[REQUEST] - before[REQUEST])
-    return max(word[OPENS], changed, 2 * abs(word[DENIAL] - before[DENIAL]), 2 * word[FURTHER]) > _LIKELY
+    less, more = sorted((before[DENIAL], word[DENIAL]))
+    turns = (less < _FAINT and more - less > _LIKELY / 2) or abs(
+        word[REQUEST] - before[REQUEST]
+    ) > 1 - _LIKELY / 2
+    # A denial stays whole, since "a loan, no thanks" has its subject in one part and its "no" in the other.
+    return turns or (less < _LIKELY < max(word[OPENS], 2 * word[FURTHER]))
 
 
 def _clause(tags: list[list[float]], start: int, end: int) -> Clause:

@@ -69,9 +69,15 @@ replies:
            patch me, get me, give me, get through to, get hold of, call me, ring me, speak, talk]
   machines: [robot, robots, bot, machine, machines, computer, computers, recording, automated, menu, menus, ai]
 
-  # Denying. The tagger tells which of the `negations` deny; a phrase of `refusals` always does.
+  # Denying. The tagger tells which `negations` and `dismissals` deny; a phrase of `refusals` always does.
   negations: [not, no, never, nothing, instead of, rather than, never mind, forget, forget about, ignore, scrap,
               decided against, changed my mind, the last thing, was going to, anything but]
+  dismissals: [leave, left, alone, untouched, as it is, skip, spare, without, except, minus, none, nobody, nobody's,
+               neither, nor, zero, drop, scratch, strike, shelve, park, ditch, abandon, disregard, avoid, refrain,
+               forgo, dispense, bypass, pass, keep, hands off, hold off, call off, gone off, lay off, off the table,
+               idea, thought better, second thoughts, take back, count me out, rule out, ruled out, out of the question,
+               opposed, against, in place of, steer clear, away from, enough about, save yourself, save your, all set,
+               can wait, on hold, unnecessary, pointless, uninterested, far from, perish the thought, forbid]
   refusals: [nothing to do with, not calling about, not ringing about, not phoning about, not calling to,
              not ringing to, not phoning to, not looking to, not interested in, no intention of, no wish to,
              no interest in, rather not, prefer not]

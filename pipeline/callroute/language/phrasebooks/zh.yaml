@@ -21,6 +21,7 @@ replies:
   asking: [转, 转接, 接通, 说话, 通话, 联系]
   machines: [机器, 机器人, 语音助手]
   negations: [不, 没, 别, 无需]
+  dismissals: [算了, 免了, 省了]
   refusals: [不是为了, 不是关于]
   wanting: [想, 要]
   requests: [我想, 我要, 需要, 帮我, 请问, 怎么, 多少]
