@@ -144,3 +144,8 @@ def test_no_supplied_example_is_on_both_sides(language):
 def test_a_curt_complaint_or_a_bare_command_is_no_denial(banking, text):
     [turn] = banking.read([utterance(text)])
     assert not turn.denial and turn.request is turn.whole
+
+
+def test_a_bare_hesitation_is_read_when_the_model_spells_otherwise_than_the_phrasebook():
+    router = tiny_router("de", "rechnung prüfen", "vertrag kündigen")
+    assert Call(router).tell("äh|ähm").action != "accept"

@@ -1,13 +1,13 @@
 """Finds the routes that a turn denies, and tells "no power" from the answer no."""
 
 from callroute.conversation.phrasebook import Match
-from callroute.conversation.tagging import Clause
+from callroute.conversation.tagging import FAINT_DENIAL, Clause
 from callroute.conversation.turns import ABOUT, CLEAR_WORDS, LIKELY, Scoring, Speech, share_of, sureness
 from callroute.messages import Utterance
 from callroute.scoring.predictions import Prediction
 
 # A clause is a denial from the first probability, and holds back a transfer from the second.
-DENIAL, SUSPECTED_DENIAL = 0.5, 0.1
+DENIAL, SUSPECTED_DENIAL = 0.5, FAINT_DENIAL
 SURE_DENIAL = 0.85  # what it takes among misheard words, or in a rival hypothesis
 # A route that a negation makes this much likelier is one whose callers speak in negatives.
 NEGATIVE_ROUTE = 0.3
@@ -39,9 +39,8 @@ def without_denials(speech: Speech, negations: list[Match[str]]) -> Scoring[list
             continue
         if speech.grammar.people.find(clauses[at].of(speech.words)) and sureness(said) < LIKELY:
             continue  # it refuses a person, and no route
-        if chances[at] < SURE_DENIAL and sureness(said) > max(
-            LIKELY, share_of(affirmed, route) + NEGATIVE_ROUTE
-        ):
+        needs_negation = sureness(said) > max(LIKELY, share_of(affirmed, route) + NEGATIVE_ROUTE)
+        if needs_negation and chances[at] < SURE_DENIAL:
             # "I don't want to stay" asks to leave.
             suspected += [route] * (chances[at] >= DENIAL)
             chances[at] = 0.0
@@ -115,6 +114,5 @@ def _said_and_affirmed(
     for clause in clauses:
         said = clause.of(speech.words)
         texts += [said, [speech.words[at] for at in clause.places if at not in negative] or said]
-    return (
-        yield [Utterance("part", text=" ".join(words), source=speech.utterance.source) for words in texts]
-    )
+    source = speech.utterance.source
+    return (yield [Utterance("part", text=" ".join(words), source=source) for words in texts])

@@ -36,6 +36,7 @@ class Reader:
         self._model, self._language = model, model.text_rules.language
         self._speller = speller = speller_for(self._language)
         self._grammar, self._acts = Grammar(replies, speller), acts_for(self._language, model.encoder)
+        self._tagger = tagger_for(self._language)
         self._spelt_alike = model.text_rules == speller.rules
         self._seeks_urgent = any(entry.urgent for entry in entries.values())
         self._has_desks = any(entry.staffed for entry in entries.values())
@@ -70,9 +71,8 @@ class Reader:
         heard = [(utterance, turn) for utterance, turn in zip(utterances, turns, strict=True) if turn]
         lines, waiting = [self._words(turn.whole) for _, turn in heard], []
         self._heed_rivals([turn for _, turn in heard], lines)
-        for (utterance, turn), words, tags in zip(
-            heard, lines, tagger_for(self._language).tags(lines), strict=True
-        ):
+        tagged = self._tagger.tags(lines)
+        for (utterance, turn), words, tags in zip(heard, lines, tagged, strict=True):
             reading = self._read(Speech(utterance, turn, words, tags, self._grammar))
             if parts := next(reading, None):
                 waiting.append((reading, parts))
@@ -90,7 +90,7 @@ class Reader:
         words = whole.wording.lines[rank].split()
         if self._spelt_alike:
             return words
-        return self._speller.respell(words if rank else whole.words)
+        return self._speller.respell(words if rank else whole.words) or words
 
     def _heed_rivals(self, turns: list[Turn], lines: list[list[str]]) -> None:
         """The recogniser's best guess may have lost the "not" that its next guess holds."""
@@ -101,7 +101,7 @@ class Reader:
                 if negations.find(rival) and not negations.find(words):
                     doubted.append(turn)
                     rivals.append(rival)
-        for turn, tags in zip(doubted, tagger_for(self._language).tags(rivals), strict=True):
+        for turn, tags in zip(doubted, self._tagger.tags(rivals), strict=True):
             if tags[:, DENIAL].max() > denials.SURE_DENIAL:
                 turn.suspected = turn.whole.routes[:1]
 
@@ -115,17 +115,15 @@ class Reader:
         asking = {at for mention in mentions for at in range(mention.start, mention.end) if turn.person}
         if speech.utterance.context and negations and self._opens_with_no(words, negations[0]):
             turn.complaint = yield from denials.opens_with_complaint(speech)
-        plain = is_plain(speech.tags) and not (
-            denials.may_deny(speech, negations) or grammar.additions.find(words)
-        )
-        wanted = [] if plain else (yield from denials.without_denials(speech, negations))
-        if not plain:
+        wanted = None
+        if not is_plain(speech.tags) or denials.may_deny(speech, negations) or grammar.additions.find(words):
+            wanted = yield from denials.without_denials(speech, negations)
             turn.request = yield from stories.request_in(speech, wanted)
             yield from _settle_requests(speech, wanted)
         if asking and self._has_desks and not turn.denial:
             yield from _leave_out(speech, asking)
         if self._seeks_urgent:
-            yield from self._score_clauses(speech, speech.clauses if plain else wanted, asking)
+            yield from self._score_clauses(speech, speech.clauses if wanted is None else wanted, asking)
 
     def _score_clauses(self, speech: Speech, clauses: list[Clause], asking: set[int]) -> Scoring[None]:
         """An emergency may lie in any clause."""
@@ -135,12 +133,9 @@ class Reader:
         if parts := [(places, request) for places, request in parts if speech.has_content(places)]:
             is_whole = len(parts[0][0]) == len(speech.words)
             scored = [speech.turn.whole] if is_whole else (yield from speech.score([p for p, _ in parts]))
-            speech.turn.clauses = [
-                ScoredClause(
-                    part, self._acts.alarm([speech.words[at] for at in places], part.vector), request
-                )
-                for (places, request), part in zip(parts, scored, strict=False)
-            ]
+            for (places, request), part in zip(parts, scored, strict=True):
+                alarm = self._acts.alarm([speech.words[at] for at in places], part.vector)
+                speech.turn.clauses = [*speech.turn.clauses, ScoredClause(part, alarm, request)]
 
     def _is_bare(self, speech: Speech) -> bool:
         """Whether the turn is just a route's name, a greeting or a word for a person."""

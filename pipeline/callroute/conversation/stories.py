@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import chain, groupby
 
 from callroute.conversation.pooling import log_odds
-from callroute.conversation.tagging import Clause
+from callroute.conversation.tagging import FAINT_FURTHER, Clause
 from callroute.conversation.turns import ABOUT, LIKELY, Scoring, Speech, mixture, sureness
 from callroute.scoring.predictions import Prediction
 
@@ -14,10 +14,7 @@ from callroute.scoring.predictions import Prediction
 NEAR_THE_BEST, LOOSER_CUTS = 0.5, (0.0, 2.0, 4.0)
 STORY_WORDS, LONG_STORY_WORDS = 5, 12  # of asides; fewer are left in
 SURE_DESPITE_STORY = 0.9
-# A clause is tried as a further request from the first probability. Under the second, the model must be surer
-# of each request.
-MAYBE_FURTHER, FURTHER_REQUEST = 0.02, 0.5
-SURE_OF_EACH = 0.7
+SURE_OF_EACH = 0.7  # of several requests, when neither a word such as "also" nor the tagger says so plainly
 SURER_THAN_FURTHER = 3.5  # in log odds: the most by which the model may be surer of one request
 
 
@@ -53,7 +50,7 @@ def request_in(speech: Speech, wanted: list[Clause]) -> Scoring[Prediction | Non
 def several_requests(speech: Speech, wanted: list[Clause], request: Prediction) -> Scoring[list[Prediction]]:
     """A prediction for each route that is asked for, or none when there is one."""
     added = [match.start for match in speech.grammar.additions.find(speech.words)]
-    further = {clause.start: clause.further for clause in wanted if clause.further > MAYBE_FURTHER}
+    further = {clause.start: clause.further for clause in wanted if clause.further > FAINT_FURTHER}
     # The words next to "also" are a request, whatever the tagger made of them.
     beside = {at + step for at in added for step in (-1, 0)}
     kept = [at for c in wanted if c.request > ABOUT or not beside.isdisjoint(c.places) for at in c.places]
@@ -61,19 +58,13 @@ def several_requests(speech: Speech, wanted: list[Clause], request: Prediction) 
     groups = [list(group) for _, group in groupby(kept, lambda at: bisect_right(starts, at))]
     if len(groups := list(filter(speech.has_content, groups))) < 2 or not (added or speech.is_clear):
         return []
+    chance = 1.0 if added else max(further.values())
     # Two requests mostly leave the model in two minds about the whole.
-    if (
-        not added
-        and log_odds(max(further.values())) < log_odds(min(sureness(request), 0.999)) - SURER_THAN_FURTHER
-    ):
+    if log_odds(min(sureness(request), 0.999)) - log_odds(chance) > SURER_THAN_FURTHER:
         return []
-    plainly = added or max(further.values()) > FURTHER_REQUEST
-    requests: dict[str, Prediction] = {}
+    least, requests = ABOUT if chance > LIKELY else SURE_OF_EACH, dict[str, Prediction]()
     for part in (yield from speech.score(groups)):
-        if (
-            sureness(part) >= (ABOUT if plainly else SURE_OF_EACH)
-            and part.routes[0] not in speech.turn.denied
-        ):
+        if sureness(part) >= least and part.routes[0] not in speech.turn.denied:
             requests.setdefault(part.routes[0], part)
     # "The difference between this and that" is one request, for a third route.
     third = sureness(request) > SURE_OF_EACH and request.routes[0] not in requests

@@ -23,7 +23,11 @@ NETWORK = Path(__file__).parents[1] / "language" / "phrasebooks" / "tagger.onnx"
 ASIDE, REQUEST, DENIAL, OPENS, FURTHER = range(5)
 ENDINGS = 512  # the rows that unknown words share, by their last letters
 MOST_CLAUSES = 32  # the rest of a longer turn is its last clause
-_LIKELY, _FAINT = 0.5, 0.1
+# Under these probabilities, a denial or a further request is not worth a look.
+FAINT_DENIAL, FAINT_FURTHER = 0.1, 0.02
+_LIKELY = 0.5
+# From one word to the next, these changes in a probability open a clause.
+_RISE_OF_DENIAL, _CHANGE_OF_REQUEST = 0.25, 0.75
 
 
 class Clause(Struct, gc=False):
@@ -76,23 +80,24 @@ def ending_row(word: str) -> int:
 def is_plain(tags: Array) -> bool:
     """Whether the turn is just one request, as most are."""
     asides, _, denials, _, furthers = tags.max(axis=0).tolist()
-    return asides < _LIKELY and denials < _FAINT and furthers < _FAINT / 5
+    return asides < _LIKELY and denials < FAINT_DENIAL and furthers < FAINT_FURTHER
 
 
 def clauses_of(tags: Array) -> list[Clause]:
     """A clause also ends where the role changes."""
     rows = tags.tolist()
-    starts = [0, *(at for at in range(1, len(rows)) if _parts(rows[at - 1], rows[at]))][:MOST_CLAUSES]
+    starts = [0, *(at for at in range(1, len(rows)) if _opens_clause(rows[at - 1], rows[at]))][:MOST_CLAUSES]
     return [_clause(rows, start, end) for start, end in pairwise([*starts, len(rows)])]
 
 
-def _parts(before: list[float], word: list[float]) -> bool:
+def _opens_clause(before: list[float], word: list[float]) -> bool:
     less, more = sorted((before[DENIAL], word[DENIAL]))
-    turns = (less < _FAINT and more - less > _LIKELY / 2) or abs(
-        word[REQUEST] - before[REQUEST]
-    ) > 1 - _LIKELY / 2
+    if less < FAINT_DENIAL and more - less > _RISE_OF_DENIAL:
+        return True
+    if abs(word[REQUEST] - before[REQUEST]) > _CHANGE_OF_REQUEST:
+        return True
     # A denial stays whole, since "a loan, no thanks" has its subject in one part and its "no" in the other.
-    return turns or (less < _LIKELY < max(word[OPENS], 2 * word[FURTHER]))
+    return less < _LIKELY < max(word[OPENS], 2 * word[FURTHER])
 
 
 def _clause(tags: list[list[float]], start: int, end: int) -> Clause:
