@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from callroute.conversation.grammar import Grammar
 from callroute.conversation.phrasebook import examples_for, phrasebook_for, speller_for
@@ -28,10 +29,9 @@ class Judge:
 
     def __init__(self, features: list[list[str]], labels: list[bool], vectors: Array | None = None) -> None:
         columns = {name: at for at, name in enumerate(sorted(set().union(*features)))}
-        present = np.zeros((len(features), len(columns)), np.float32)
-        for row, names in enumerate(features):
-            present[row, [columns[name] for name in names]] = 1
-        kernel = WORD_VARIANCE * (present @ present.T).astype(np.float64) + 1
+        places = [(row, columns[name]) for row, names in enumerate(features) for name in sorted(set(names))]
+        present = csr_array((np.ones(len(places)), np.transpose(places)), (len(features), len(columns)))
+        kernel = WORD_VARIANCE * (present @ present.T).toarray() + 1
         if vectors is not None:
             kernel += VECTOR_VARIANCE * vectors @ vectors.T
         duals = np.zeros(len(labels))
