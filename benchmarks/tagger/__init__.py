@@ -3,5 +3,5 @@
 python -m benchmarks.tagger [--hold-out]
 
 A file has a turn a line, with punctuation at each clause's end. `{...}` marks a request, `{+ ...}` the start
-of a further one, and `[...]` a denial. The rest is an aside. Training takes three minutes, and needs PyTorch.
+of a further one, and `[...]` a denial. The rest is an aside. Training takes four minutes, and needs PyTorch.
 """
