@@ -40,7 +40,6 @@ class Reader:
         self._spelt_alike = model.text_rules == speller.rules
         self._seeks_urgent = any(entry.urgent for entry in entries.values())
         self._has_desks = any(entry.staffed for entry in entries.values())
-        self._noes = set(map(speller.phrase, replies.no))
         self._courtesies = frozenset(chain(*map(speller.phrase, replies.courtesies)))
         self._names: dict[tuple[str, ...], str | None] = {}
         for route, entry in entries.items():
@@ -179,7 +178,7 @@ class Reader:
 
     def _opens_with_no(self, words: list[str], negation: Match[str]) -> bool:
         """One that may be no answer. In "no, mortgage", a route's name shows that it is one."""
-        return negation.end == 1 and tuple(words[:1]) in self._noes and not self._named(words[1:])
+        return negation.end == 1 and words[0] in self._grammar.noes and not self._named(words[1:])
 
     def _named(self, words: list[str]) -> str | None:
         """The route whose name, in any form, is all that the words say."""

@@ -53,9 +53,9 @@ class Urgency:
             share, route = self._likeliest(clause.prediction, turn)
             suspicions.append((_suspicion(share, clause), route))
         share, route = max(suspicions, default=(0.0, ""))
-        best = Step(route, round(share, 5), "accept", None, [], "urgent", urgent=True)
         if not route:
             return None
+        best = Step(route, round(share, 5), "accept", None, [], "urgent", urgent=True)
         if best.confidence > LIKELY and best.route not in turn.suspected:
             return best
         if best.confidence >= FAIR_SUSPICION and best.route not in declined:

@@ -25,9 +25,7 @@ class Batch:
     scores: Array  # (hypotheses,), NaN where unknown
     blanks: Array  # (lists,): the share of each one's hypotheses that held no words
     details: Array  # (scored top words, viterbi.COLUMNS), NaN where unknown
-    shown: (
-        Array  # for each heard top word in turn, the number of the first scored top word that stands for it
-    )
+    shown: Array  # for each heard top word in turn, the number of the first scored word that stands for it
     rules: TextRules  # those that it was read under
 
     def __len__(self) -> int:
