@@ -1,7 +1,7 @@
 """Turns of calls in a line, for testing what is learned from them without a model."""
 
 from callroute.messages import Features, Outcome
-from callroute.training.answers import Turn, requests_of
+from callroute.training.answers import RecordedTurn, requests_of
 from tests.builders import utterance
 from tests.decisions import decision
 
@@ -34,7 +34,7 @@ def call(*said, id="c1", time=0.0, meta=None):
         name = f"{id}:{number}"
         heard = utterance(text, id=name, call_id=id, context=f"{number}-x" if number else None, meta=meta)
         made = decision(name, text="", call_id=id, context=f"{number + 1}-x", **fields)
-        turns.append(Turn(time + number / 10, heard, made, outcome and Outcome(name, *outcome)))
+        turns.append(RecordedTurn(time + number / 10, heard, made, outcome and Outcome(name, *outcome)))
     return turns
 
 

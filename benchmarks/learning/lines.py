@@ -17,7 +17,7 @@ from callroute.learning.rounds import learn
 from callroute.learning.traffic import OwnNames, traffic_of
 from callroute.messages import Decision
 from callroute.stream.local_broker import LocalBroker
-from callroute.training.answers import Turn, requests_of
+from callroute.training.answers import RecordedTurn, requests_of
 
 
 class InProcess:
@@ -29,7 +29,7 @@ class InProcess:
 
     def decide(self, utterance):
         [decision] = self.router.decide([utterance])
-        self._turns.append(Turn(len(self._turns), utterance, decision))
+        self._turns.append(RecordedTurn(len(self._turns), utterance, decision))
         return decision
 
     def learn(self):

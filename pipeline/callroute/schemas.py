@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from callroute.json_schema import components
-from callroute.learning.progress import Progress
+from callroute.learning.history import History as Progress
 from callroute.messages import DeadLetter, Decision, FramesMessage, Outcome, Utterance
 from callroute.model_card import ModelCard
 from callroute.storage.atomic import replacing

@@ -5,7 +5,7 @@ import itertools
 import random
 
 from callroute.messages import Hypothesis, Utterance
-from callroute.training.answers import Turn
+from callroute.training.answers import RecordedTurn
 from tests.builders import CLOSINGS, REQUESTS
 
 SLANG = {
@@ -49,7 +49,7 @@ def play(router, wanted, name="call", start=0.0):
         for turn in itertools.count():
             said = Utterance(f"{call_id}:{turn}", [Hypothesis(text)], call_id, context=context)
             [decision] = router.decide([said])
-            turns.append(Turn(start + len(turns) / 100, said, decision))
+            turns.append(RecordedTurn(start + len(turns) / 100, said, decision))
             if decision.action == "accept" or decision.reason == "handoff":
                 break
             offered = [decision.route, *(other.route for other in decision.alternatives)]

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 import callroute
 from callroute import codec
 from callroute.errors import CallrouteError
-from callroute.learning import kept, learner
+from callroute.learning import archive, learner
+from callroute.learning.archive import ModelArchive
 from callroute.learning.erasing import erase_calls
-from callroute.learning.kept import KeptModels
 from callroute.learning.learner import Learner
-from callroute.learning.material import Material
 from callroute.learning.settings import LearnerSettings
+from callroute.learning.sources import Sources
 from callroute.learning.store import Arrival, Store, store_beside
 from callroute.settings import RouterSettings
 from callroute.storage.erasure import Caller
@@ -62,7 +62,7 @@ def test_a_round_replaces_the_model_and_one_command_goes_back_and_pauses(running
     report = running.run_round()
     assert (report.released, report.round.model, running.is_due()) == (True, id_of(serving), False)
     assert kept_ids(store) == {id_of(first_day), id_of(serving)} != {id_of(serving)}
-    assert (serving.stat().st_mode & 0o777, store.state.progress.rounds) == (0o640, [report.round])
+    assert (serving.stat().st_mode & 0o777, store.state.history.rounds) == (0o640, [report.round])
 
     with store.changing() as state:
         state.news = 1000
@@ -114,7 +114,7 @@ def test_a_full_disk_leaves_the_serving_model_whole_and_the_round_due(
         copy.write(source.read(100))
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(kept.shutil, "copyfileobj", fill)
+    monkeypatch.setattr(archive.shutil, "copyfileobj", fill)
     with pytest.raises(CallrouteError, match="No space left"):
         running.run_round()
     assert (id_of(serving), running.is_due()) == (id_of(first_day), True)
@@ -131,17 +131,17 @@ def test_a_sheets_label_outranks_the_caller_and_an_erased_call_in_a_file_is_pass
     )
     sheet.write_text(f"id,route,picked as\n{answered[0]}:0,balance,doubtful\n")
     live = [turn for turn in turns if turn.utterance.call_id == answered[0]]
-    material = Material([calls, sheet], FileReader(), running.serving(), lambda said: True)
-    [request] = material.requests(live)
+    sources = Sources([calls, sheet], FileReader(), running.serving(), lambda said: True)
+    [request] = sources.requests(live)
     assert (request.route, request.by) == ("balance", "analyst")
-    assert [(example.id, example.route) for example in material.examples] == [
+    assert [(example.id, example.route) for example in sources.examples] == [
         (request.utterance.id, "balance")
     ]
 
 
 def test_only_the_latest_models_are_kept(store, other_model_path):
-    models, model = KeptModels(store), callroute.load_model(other_model_path)
-    versions = [replace(model, notes=[str(number)]) for number in range(kept.KEPT_MODELS + 2)]
+    models, model = ModelArchive(store), callroute.load_model(other_model_path)
+    versions = [replace(model, notes=[str(number)]) for number in range(archive.ARCHIVED_MODELS + 2)]
     for version in versions:
         with store.changing():
             models.keep(version, [])

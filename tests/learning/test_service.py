@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import callroute
 from callroute import codec
-from callroute.learning.progress import Progress
+from callroute.learning.history import History
 from callroute.learning.store import Store, store_beside
 from callroute.stream import headers
 from tests.builders import utterance
@@ -52,7 +52,7 @@ def test_it_follows_the_topics_outlives_kill_9_and_replaces_the_model(
         assert process.wait() == 0
     model = callroute.load_model(serving)
     assert (
-        codec.decode(last.value, Progress).rounds[-1].model == model.id != callroute.load_model(first_day).id
+        codec.decode(last.value, History).rounds[-1].model == model.id != callroute.load_model(first_day).id
     )
     with Store(store_beside(serving)) as store:
         kept = {turn.utterance.id: turn.utterance.nbest[0].text for turn in store.turns()}

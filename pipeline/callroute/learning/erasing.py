@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from callroute.learning.kept import KeptModels
+from callroute.learning.archive import ModelArchive
 from callroute.learning.store import Store
 from callroute.messages import Utterance
 from callroute.storage.erasure import Caller
@@ -16,19 +16,19 @@ def find_calls(path: Path, caller: Caller) -> Iterator[Utterance]:
 
 
 def erase_calls(path: Path, caller: Caller) -> list[str]:
-    """Remove the caller's messages and the kept models that rest on them, and say what went.
+    """Remove the caller's messages and the archived models that rest on them, and say what went.
 
     The caller is remembered as hashes, even when nothing matched: the learner may not have read that far.
     """
     with Store(path) as store, store.changing() as state:
         caller = _with_whole_calls(caller, store)
         messages = store.erase(caller)
-        models = KeptModels(store).forget(caller.marks, state)
+        models = ModelArchive(store).forget(caller.marks, state)
         state.erasures += 1
     done = [f"Removed {messages:,} messages from the learner's store."] if messages else []
     if models:
         done.append(
-            f"Deleted the kept models that rested on them: {', '.join(models)}. If one of those is serving, "
+            f"Deleted the archived models that rested on them: {', '.join(models)}. If one is serving, "
             + ("the learner replaces it when it is resumed." if state.paused else "the learner replaces it.")
         )
     return done

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from callroute.evaluation.discovery import discover
-from callroute.learning.kept import FileVersion, KeptModels, version_of
-from callroute.learning.material import Material
-from callroute.learning.progress import Round, Subject
+from callroute.learning.archive import FileVersion, ModelArchive, version_of
+from callroute.learning.history import Round, Subject
 from callroute.learning.rounds import Result, learn
 from callroute.learning.settings import LearnerSettings
+from callroute.learning.sources import Sources
 from callroute.learning.store import State, Store
 from callroute.learning.traffic import LATEST, OwnNames, Traffic, traffic_of
 from callroute.messages import Utterance
@@ -38,7 +38,7 @@ class Learner:
     """Each round starts from whichever model is in the file, even one that an operator put there."""
 
     def __init__(self, settings: LearnerSettings, store: Store) -> None:
-        self._settings, self._store, self._kept = settings, store, KeptModels(store)
+        self._settings, self._store, self._archive = settings, store, ModelArchive(store)
         self._loaded: tuple[FileVersion, Model] | None = None
         self._file_versions = self._versions_of_files()
         self._erasures = store.state.erasures
@@ -56,14 +56,14 @@ class Learner:
         """Keep the serving model, so that it can be gone back to and its calls are on record."""
         router = self.serving()
         used: list[Utterance] = []
-        if not self._kept.has(router.model.id):
+        if not self._archive.has(router.model.id):
             # An operator's model is taken to rest on everything in the files that has a label.
-            material = Material(self._settings.paths, self._settings.files, router)
-            used = [request.utterance for request in material.requests() if request.known] + material.examples
+            sources = Sources(self._settings.paths, self._settings.files, router)
+            used = [request.utterance for request in sources.requests() if request.known] + sources.examples
         with self._store.changing() as state:
             if router.model.id not in state.holding_erased:
-                self._kept.keep(router.model, used)
-                self._kept.mark_served(router.model.id)
+                self._archive.keep(router.model, used)
+                self._archive.mark_served(router.model.id)
         return router
 
     def is_due(self) -> bool:
@@ -79,10 +79,10 @@ class Learner:
     def run_round(self) -> Report:
         settings, before, files = self._settings, self._store.state, self._versions_of_files()
         old = self.adopt()
-        material = Material(settings.paths, settings.files, old, self._store.is_erased)
-        traffic = traffic_of(material.requests(self._store.turns()), OwnNames(old))
+        sources = Sources(settings.paths, settings.files, old, self._store.is_erased)
+        traffic = traffic_of(sources.requests(self._store.turns()), OwnNames(old))
         tainted = old.model.id in before.holding_erased
-        result = learn(old, material.examples, traffic, gated=not tainted, unattended=True)
+        result = learn(old, sources.examples, traffic, gated=not tainted, unattended=True)
         refusal = self._release(result, old.model, before)
         serving = self.serving()
         card, figures = serving.card, result.figures
@@ -101,8 +101,8 @@ class Learner:
         subjects = _subjects(serving.model, traffic)
         with self._store.changing() as state:
             state.news -= before.news
-            state.progress.rounds = [*state.progress.rounds, entry][-_ROUNDS_SHOWN:]
-            state.progress.subjects = subjects
+            state.history.rounds = [*state.history.rounds, entry][-_ROUNDS_SHOWN:]
+            state.history.subjects = subjects
         self._file_versions, self._erasures = files, before.erasures
         return Report(entry, refusal is None, traffic.hang_ups, traffic.unknown.total(), result.notes)
 
@@ -113,14 +113,14 @@ class Learner:
         assert self._loaded
         with self._store.changing() as state:
             if state.erasures == before.erasures:
-                self._kept.keep(result.model, result.used, old.id if result.lessons is None else None)
+                self._archive.keep(result.model, result.used, old.id if result.trained_on is None else None)
         # A transaction of its own, so that no crash can leave a model serving whose calls are not on record.
         with self._store.changing() as state:
             if state.erasures != before.erasures:
                 return "Kept, because a call was erased during the round."
             if state.paused:
                 return "Kept, because learning was paused during the round."
-            if not self._kept.install(result.model.id, self._settings.router.model, self._loaded[0]):
+            if not self._archive.install(result.model.id, self._settings.router.model, self._loaded[0]):
                 return "Kept, because an operator replaced the model during the round."
             # It can come out the same as the model that it replaces, if the erased call changed nothing.
             state.holding_erased = [model for model in state.holding_erased if model != result.model.id]
@@ -138,9 +138,9 @@ class Learner:
 def _release_note(result: Result, tainted: bool) -> str:
     if tainted:
         return "Released, without the erased calls."
-    if result.lessons is None:
+    if result.trained_on is None:
         return " ".join(["Released, with new thresholds and the old classifier.", *result.failures])
-    return f"Released, having learned from {result.lessons:,} calls."
+    return f"Released, having learned from {result.trained_on:,} calls."
 
 
 def _subjects(model: Model, traffic: Traffic) -> list[Subject]:

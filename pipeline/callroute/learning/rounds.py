@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from callroute.errors import CallrouteError
 from callroute.evaluation.judged import judge
 from callroute.learning.checks import traffic_failures, typed_failures
-from callroute.learning.lessons import lessons_of
+from callroute.learning.labels import examples_from
 from callroute.learning.promise import Figures, audited, can_audit, can_rest_on, figures_of, promise_of
 from callroute.learning.sample import sample_of
 from callroute.learning.traffic import OwnNames, Traffic
@@ -41,7 +41,7 @@ class Result:
     failures: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     used: list[Utterance] = field(default_factory=list)
-    lessons: int | None = None  # None when the classifier is the old one
+    trained_on: int | None = None  # calls, or None when the classifier is the old one
 
 
 def learn(
@@ -77,8 +77,8 @@ def router_like(old: Router, model: Model) -> Router:
 
 
 def _retrain(old: Router, examples: list[Utterance], requests: list[Request]) -> Result:
-    sample, lessons = sample_of(requests), lessons_of(requests, examples, old.model)
-    counts = Counter(example.route for example in (*examples, *lessons))
+    sample, labelled = sample_of(requests), examples_from(requests, examples, old.model)
+    counts = Counter(example.route for example in (*examples, *labelled))
     if missing := [route for route in old.model.routes if not counts[route]]:
         raise CallrouteError(
             f"the files hold no example of {listed(missing)}: give the files that the model was trained on"
@@ -87,7 +87,7 @@ def _retrain(old: Router, examples: list[Utterance], requests: list[Request]) ->
     calls = [call.as_evidence() for call in sample.calls]
     calibrating = enough and sample.answers >= ANSWERS_TO_CALIBRATE
     model, predictions = fit_model(
-        [*examples, *lessons],
+        [*examples, *labelled],
         classifier_of(old.model.method),
         old.model.rates if old.policy_file else old.rates,  # a policy's rates stay in the policy
         language=old.model.text_rules.language,
@@ -115,8 +115,8 @@ def _retrain(old: Router, examples: list[Utterance], requests: list[Request]) ->
             *traffic_failures(old, new, list(compress(sample.calls, fair)), list(compress(judged, fair))),
         ],
         notes=["Calls have become harder, so the earlier ones are no longer evidence."] * sample.changed,
-        used=[*examples, *lessons, *calls],
-        lessons=len(lessons),
+        used=[*examples, *labelled, *calls],
+        trained_on=len(labelled),
     )
 
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from callroute import codec
 from callroute.errors import BrokerError, CallrouteError, InvalidMessage
-from callroute.learning import progress
+from callroute.learning import history
 from callroute.learning.learner import Learner, Report
 from callroute.learning.settings import LearnerSettings
 from callroute.learning.store import Arrival, Store
@@ -34,7 +34,7 @@ from callroute.stream.topics import describe_topics
 POLL_SECONDS = 0.5
 RETRY_SECONDS = (1, 2, 5, 15, 60, 300)
 _DAY_SECONDS = 24 * 3600
-_PROGRESS_BYTES = 4_000_000
+_HISTORY_BYTES = 4_000_000
 _GAUGES = {
     "failing": "1 while the learner cannot read, store or finish a round.",
     "paused": "1 while learning is paused.",
@@ -56,7 +56,7 @@ class Service:
     def __init__(self, settings: LearnerSettings, cluster: Cluster, store: Store) -> None:
         self._settings, self._cluster, self._store = settings, cluster, store
         self._learner = Learner(settings, store)
-        self._outbox = Outbox(cluster, [cluster.topics.learning], _PROGRESS_BYTES)
+        self._outbox = Outbox(cluster, [cluster.topics.learning], _HISTORY_BYTES)
         self._fault: str | None = "starting"
         self._failures = 0
         self._retry_round_at = 0.0
@@ -171,14 +171,14 @@ class Service:
         )
 
     def _publish(self) -> None:
-        so_far = self._store.state.progress
+        so_far = self._store.state.history
         for latest in so_far.rounds[-1:]:
             self._gauges["proven"].set(latest.proven)
             self._gauges["misroute_rate"].set(math.nan if latest.misroutes is None else latest.misroutes)
             self._gauges["promised_rate"].set(latest.misroute_rate)
             self._gauges["audit_share"].set(latest.audit_share)
         now = int(time.time() * 1000)
-        self._outbox.put(Record(self._cluster.topics.learning, progress.KEY, codec.encode(so_far), [], now))
+        self._outbox.put(Record(self._cluster.topics.learning, history.KEY, codec.encode(so_far), [], now))
 
 
 def _keepable(message: Message, redaction: Redaction) -> Message:

@@ -1,4 +1,4 @@
-"""The learner's store: a folder, for its owner alone, with the recent calls and the kept models.
+"""The learner's store: a folder, for its owner alone, with the recent calls and the archived models.
 
 Messages and the offsets that they came from are written in one SQLite transaction, so a crash or a full disk
 loses nothing and repeats nothing. Deleted rows are overwritten.
@@ -16,10 +16,10 @@ from msgspec import Struct, field
 
 from callroute import codec
 from callroute.errors import CallrouteError
-from callroute.learning.progress import Progress
+from callroute.learning.history import History
 from callroute.messages import Decision, Frames, FramesMessage, Outcome, Utterance
 from callroute.storage.erasure import Caller, marks_of
-from callroute.training.answers import Turn
+from callroute.training.answers import RecordedTurn
 
 VERSION = 1
 DATABASE = "calls.sqlite"
@@ -34,7 +34,7 @@ _SCHEMA = f"""
     CREATE INDEX by_time ON message (kind, time);
     CREATE INDEX by_call ON message (call_id, kind, time);
     CREATE TABLE erased (mark PRIMARY KEY) WITHOUT ROWID;
-    CREATE TABLE kept (number INTEGER PRIMARY KEY AUTOINCREMENT, model UNIQUE, served, marks);
+    CREATE TABLE archive (number INTEGER PRIMARY KEY AUTOINCREMENT, model UNIQUE, served, marks);
     CREATE TABLE state (body);
     INSERT INTO state VALUES ('{{}}');
     PRAGMA user_version = {VERSION};
@@ -72,7 +72,7 @@ class State(Struct):
     paused: bool = False
     erasures: int = 0
     holding_erased: list[str] = []  # the models that were trained on a call that has since been erased
-    progress: Progress = field(default_factory=Progress)
+    history: History = field(default_factory=History)
 
 
 def store_beside(model: Path) -> Path:
@@ -175,7 +175,7 @@ class Store:
         with self.explained():
             return self.execute("SELECT count(*) FROM message WHERE kind = 'utterance'").fetchone()[0]
 
-    def turns(self) -> Iterator[Turn]:
+    def turns(self) -> Iterator[RecordedTurn]:
         """In order of arrival, with their frames inline."""
         with self.explained():
             for time, said, frames, decision, *reports in self.execute(_TURNS):
@@ -184,7 +184,7 @@ class Store:
                 utterance.frames_follow = False
                 outcomes = [_read(report, Outcome) for report in reports if report]
                 outcome = max(outcomes, key=lambda outcome: outcome.authority, default=None)
-                yield Turn(time, utterance, decision and _read(decision, Decision), outcome)
+                yield RecordedTurn(time, utterance, decision and _read(decision, Decision), outcome)
 
 
 def _read(body: bytes, kind: type) -> Any:

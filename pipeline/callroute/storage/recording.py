@@ -26,7 +26,7 @@ from callroute.storage import recording_file
 from callroute.storage.atomic import DiskFull, cannot_write, claim, create, is_out_of_room, replacing
 from callroute.storage.recording_file import END, MAGIC, Kind, Origin
 from callroute.storage.recording_index import Positions, RecordingIndex
-from callroute.training.answers import Turn
+from callroute.training.answers import RecordedTurn as Turn
 
 Message = TypeVar("Message")
 

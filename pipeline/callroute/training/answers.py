@@ -14,7 +14,7 @@ _NOT_SCORED = Features()
 _SHORT_REPLY = 6  # bytes, since a character of some scripts is a whole word
 
 
-class Turn(Struct, gc=False):
+class RecordedTurn(Struct, gc=False):
     """An utterance that arrived at this Unix time, with the decision that it got."""
 
     time: float
@@ -75,9 +75,9 @@ class Request(Struct, gc=False):
         return self.labelled(self.truth if self.known else UNSET)
 
 
-def requests_of(turns: Iterable[Turn]) -> Iterator[Request]:
+def requests_of(turns: Iterable[RecordedTurn]) -> Iterator[Request]:
     """The requests among turns that come in order of arrival. Each is given once its conversation is over."""
-    waiting: OrderedDict[str, list[Turn]] = OrderedDict()
+    waiting: OrderedDict[str, list[RecordedTurn]] = OrderedDict()
     for turn in turns:
         said, decision = turn.utterance, turn.decision
         if decision is None or turn.replayed:
@@ -102,7 +102,7 @@ def requests_of(turns: Iterable[Turn]) -> Iterator[Request]:
         yield from _requests(conversation)
 
 
-def _requests(turns: list[Turn]) -> Iterator[Request]:
+def _requests(turns: list[RecordedTurn]) -> Iterator[Request]:
     decisions = [turn.decision for turn in turns if turn.decision]
     if not decisions or any(decision.rule for decision in decisions):
         return
@@ -132,7 +132,7 @@ def _requests(turns: list[Turn]) -> Iterator[Request]:
         )
 
 
-def _verdict(turns: list[Turn], last: Decision) -> tuple[str | UnsetType | None, Reporter | None]:
+def _verdict(turns: list[RecordedTurn], last: Decision) -> tuple[str | UnsetType | None, Reporter | None]:
     """An IVR reports on the turn that transferred, which may be a bare yes, so any turn's outcome counts."""
     if outcomes := [turn.outcome for turn in reversed(turns) if turn.outcome]:
         best = max(outcomes, key=lambda outcome: outcome.authority)
@@ -146,7 +146,7 @@ def _is_refusal(asked: Decision, reply: Decision) -> bool:
     return asked.action == "confirm" and reply.act == "no"
 
 
-def _is_misheard(turns: list[Turn], at: int) -> bool:
+def _is_misheard(turns: list[RecordedTurn], at: int) -> bool:
     """A few letters in reply to a question were probably a yes or a no, and nobody can say which."""
     asked, heard = turns[at - 1].decision if at else None, turns[at].utterance.nbest
     return bool(asked and asked.action == "confirm" and heard) and len(heard[0].text.encode()) <= _SHORT_REPLY

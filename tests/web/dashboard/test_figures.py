@@ -9,7 +9,8 @@ import pytest
 from msgspec.structs import replace
 
 from callroute.decision.thresholds import Rates
-from callroute.learning.progress import Progress, Round, Subject
+from callroute.learning.history import History as Progress
+from callroute.learning.history import Round, Subject
 from callroute.messages import Features, Outcome
 from callroute.router import Router
 from tests import kafka

@@ -12,7 +12,8 @@ import pytest
 from msgspec.structs import replace
 
 from callroute import codec
-from callroute.learning.progress import Progress, Round, Subject
+from callroute.learning.history import History as Progress
+from callroute.learning.history import Round, Subject
 from callroute.messages import Alternative, DeadLetter, Outcome
 from callroute.stream.local_broker import LocalBroker
 from callroute.web.dashboard import backlog

@@ -6,7 +6,8 @@ from itertools import count, islice
 import pytest
 from msgspec.structs import replace
 
-from callroute.learning.progress import Progress, Round, Subject
+from callroute.learning.history import History as Progress
+from callroute.learning.history import Round, Subject
 from callroute.messages import Outcome, ScoredWord
 from callroute.web.dashboard import feed
 from tests import kafka

@@ -97,8 +97,8 @@ def command(
 
 
 def _learn_once(settings: LearnerSettings, out: Path) -> None:
-    from callroute.learning.material import Material
     from callroute.learning.rounds import learn, router_like
+    from callroute.learning.sources import Sources
     from callroute.learning.traffic import OwnNames, traffic_of
     from callroute.storage.model_files import check_replaceable, save_model
     from callroute.storage.routers import load_router
@@ -106,10 +106,10 @@ def _learn_once(settings: LearnerSettings, out: Path) -> None:
     check_writable(out, sources=settings.paths)
     check_replaceable(out)
     old = load_router(settings.router)
-    material = Material(settings.paths, settings.files, old)
-    traffic = traffic_of(material.requests(), OwnNames(old))
-    material.check_sheets()
-    result = learn(old, material.examples, traffic)
+    sources = Sources(settings.paths, settings.files, old)
+    traffic = traffic_of(sources.requests(), OwnNames(old))
+    sources.check_sheets()
+    result = learn(old, sources.examples, traffic)
     warn(result.notes)
     answered = sum(request.known for request in traffic.requests)
     tell(
@@ -124,7 +124,9 @@ def _learn_once(settings: LearnerSettings, out: Path) -> None:
     new = router_like(old, result.model)
     warn(new.thresholds.warnings)
     made = (
-        "the old one with new thresholds" if result.lessons is None else f"from {result.lessons:,} more calls"
+        "the old one with new thresholds"
+        if result.trained_on is None
+        else f"from {result.trained_on:,} more calls"
     )
     tell(
         f"Wrote {out}: model {result.model.id}, {made}. {new.card.assurance} "
@@ -133,14 +135,14 @@ def _learn_once(settings: LearnerSettings, out: Path) -> None:
 
 
 def _obey(order: str, model: Path, folder: Path) -> None:
-    from callroute.learning.kept import KeptModels
+    from callroute.learning.archive import ModelArchive
     from callroute.learning.store import Store, is_store
 
     if not is_store(folder):
         raise click.ClickException(f"{folder} is no learner's store; give --store as the learner has it")
     with Store(folder) as store:
         if order == "back":
-            tell(f"{model} is model {KeptModels(store).go_back(model)} again.")
+            tell(f"{model} is model {ModelArchive(store).go_back(model)} again.")
         else:
             with store.changing() as state:
                 state.paused = order == "pause"

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from callroute.evaluation.drift import DriftWatch
-from callroute.learning.progress import Progress
+from callroute.learning.history import History as Progress
 from callroute.messages import DeadLetter, Decision, Features, Outcome
 from callroute.runtime.settings import DashboardSettings
 from callroute.web.dashboard.calls import AcceptedBy, Calls, Remembered, Routed

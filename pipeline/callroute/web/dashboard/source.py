@@ -14,7 +14,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 
 from callroute import codec
 from callroute.errors import BrokerError, InvalidMessage
-from callroute.learning.progress import Progress
+from callroute.learning.history import History as Progress
 from callroute.messages import DeadLetter, Outcome
 from callroute.stream import connections, spans
 from callroute.stream.cluster import Cluster

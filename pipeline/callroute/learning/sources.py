@@ -13,12 +13,12 @@ from callroute.router import Router
 from callroute.storage.inputs import BadLine, FileReader
 from callroute.storage.recording import is_recording, read_turns
 from callroute.storage.review_sheets import FilledSheet, is_sheet
-from callroute.training.answers import Request, Turn, requests_of
+from callroute.training.answers import RecordedTurn, Request, requests_of
 
 _BATCH = 512
 
 
-class Material:
+class Sources:
     """Reads the files once. `examples` is complete when `requests` has been read to its end.
 
     A line that cannot be read raises `CallrouteError`, since a model is not made from part of its files.
@@ -36,7 +36,7 @@ class Material:
         self._paths = [path for path in paths if path not in self._sheets]
         self._files, self._router, self._is_erased = files, router, is_erased
 
-    def requests(self, live: Iterable[Turn] = ()) -> Iterator[Request]:
+    def requests(self, live: Iterable[RecordedTurn] = ()) -> Iterator[Request]:
         """Those of the files, and then of the `live` turns. A sheet's label outranks every other."""
         turns = chain.from_iterable(self._decided(self._turns(path)) for path in self._paths)
         for request in requests_of(chain(turns, live)):
@@ -54,7 +54,7 @@ class Material:
         for sheet in self._sheets.values():
             sheet.check_joined()
 
-    def _turns(self, path: Path) -> Iterator[Turn]:
+    def _turns(self, path: Path) -> Iterator[RecordedTurn]:
         if is_recording(path):
             yield from (turn for turn in read_turns(path) if not self._is_erased(turn.utterance))
             return
@@ -65,11 +65,11 @@ class Material:
                 continue
             said = self._joined(item)
             if said.context or (said.route is UNSET and said.nbest):
-                yield Turn(0.0, replace(said, route=UNSET), None)
+                yield RecordedTurn(0.0, replace(said, route=UNSET), None)
             elif said.route is not UNSET:
                 self.examples.append(said)
 
-    def _decided(self, turns: Iterator[Turn]) -> Iterator[Turn]:
+    def _decided(self, turns: Iterator[RecordedTurn]) -> Iterator[RecordedTurn]:
         """Utterances that come without a decision get the one that the old model makes."""
         while batch := list(islice(turns, _BATCH)):
             undecided = [turn for turn in batch if turn.decision is None]

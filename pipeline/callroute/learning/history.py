@@ -32,7 +32,7 @@ class Subject(Struct):
     nearest: str | None
 
 
-class Progress(Struct):
+class History(Struct):
     """The latest rounds, oldest first, and the subjects of the last one, largest first."""
 
     rounds: list[Round] = []

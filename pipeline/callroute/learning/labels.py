@@ -29,7 +29,9 @@ SELF_TAUGHT_FROM = 0.7
 _ALIKE = 0.5  # the share of their words that two sentences have in common
 
 
-def lessons_of(requests: Sequence[Request], examples: Iterable[Utterance], model: Model) -> list[Utterance]:
+def examples_from(
+    requests: Sequence[Request], examples: Iterable[Utterance], model: Model
+) -> list[Utterance]:
     """Labelled utterances, at most one for a sentence. They are `picked`, as they are no fair sample."""
     by_sentence = defaultdict(list)
     for request in requests:
@@ -50,9 +52,9 @@ def lessons_of(requests: Sequence[Request], examples: Iterable[Utterance], model
             unknown.append(latest)
     believed = _corroborated(_credible(answered, [*reported, *unknown], model))
     return [
-        *(_lesson(request, request.truth) for request in [*reported, *believed]),
+        *(_example(request, request.truth) for request in [*reported, *believed]),
         # Self-training. These are never evidence, so a model's own mistakes cannot vouch for it.
-        *(_lesson(request, request.decision.route) for request in unknown if request.decision.route),
+        *(_example(request, request.decision.route) for request in unknown if request.decision.route),
     ]
 
 
@@ -60,7 +62,7 @@ def sentence_of(utterance: Utterance) -> str:
     return normalise(utterance.nbest[0].text if utterance.nbest else utterance.reference or "")
 
 
-def _lesson(request: Request, route: str | None) -> Utterance:
+def _example(request: Request, route: str | None) -> Utterance:
     return replace(request.labelled(route), picked=True)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from callroute.learning.lessons import BURST_SECONDS, lessons_of
+from callroute.learning.labels import BURST_SECONDS, examples_from
 from callroute.learning.traffic import MOST_KNOWN, OwnNames, traffic_of
 from callroute.messages import Utterance
 from tests.calls import no, picks, requests, says, yes
@@ -18,15 +18,15 @@ UNLIKE = [
 
 @pytest.fixture
 def taught(router):
-    def lessons(calls, examples=()):
-        found = lessons_of(traffic_of(calls, OwnNames(router)).requests, examples, router.model)
-        assert all(lesson.picked for lesson in found)
-        return {lesson.nbest[0].text: lesson.route for lesson in found}
+    def labels(calls, examples=()):
+        found = examples_from(traffic_of(calls, OwnNames(router)).requests, examples, router.model)
+        assert all(example.picked for example in found)
+        return {example.nbest[0].text: example.route for example in found}
 
-    return lessons
+    return labels
 
 
-def test_a_sentence_is_one_lesson_and_an_agent_outranks_any_number_of_callers(taught):
+def test_a_sentence_is_one_example_and_an_agent_outranks_any_number_of_callers(taught):
     callers = [[says("billing"), yes()]] * 3 + [[says("billing"), picks("balance")]]
     assert taught(requests(callers)) == {"billing": "lost_card"}
     agent = [says("billing", action="accept", outcome=("Close Account", "agent"))]
