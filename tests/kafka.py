@@ -84,6 +84,21 @@ def create_topics(cluster, partitions=2):
     return asyncio.run(ensure_topics(cluster, partitions))
 
 
+def make_anew(cluster, name, *messages):
+    """Delete a topic, and make it again with one partition that holds `messages`."""
+    from callroute.stream import connections, topics
+
+    async def delete():
+        async with connections.admin(cluster) as admin:
+            await admin.delete_topics([name])
+            while (await topics.describe_topics(admin, [name]))[name].partitions:
+                await asyncio.sleep(0.01)
+
+    asyncio.run(delete())
+    create_topic(cluster, name)
+    publish(cluster, name, *messages)
+
+
 def create_topic(cluster, name, partitions=1, config=None, replicas=None):
     """Create one topic, as an operator might. `replicas` lists each partition's nodes, its leader first."""
     from aiokafka.admin import NewTopic

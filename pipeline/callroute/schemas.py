@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from callroute.json_schema import components
-from callroute.learning.history import History as Progress
+from callroute.learning.history import History
 from callroute.messages import DeadLetter, Decision, FramesMessage, Outcome, Utterance
 from callroute.model_card import ModelCard
 from callroute.storage.atomic import replacing
@@ -35,7 +35,7 @@ TOPICS = {
     "dead-letters": Topic(DeadLetter, None),
     "models": Topic(ModelCard, "`model`. The topic is compacted."),
     "outcomes": Topic(Outcome, "`id`, or `call_id` when there is none."),
-    "learning": Topic(Progress, "`learning`. The topic is compacted."),
+    "learning": Topic(History, "`learning`. The topic is compacted."),
 }
 # The shadow topic holds decisions too, and so needs no schema file.
 CHANNELS = TOPICS | {"shadow": TOPICS["decisions"]}

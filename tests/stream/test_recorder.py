@@ -221,6 +221,18 @@ def test_following_live_traffic_keeps_it_however_it_ends(cluster, tmp_path, endi
         assert [each.id for _, each in opened.timed_utterances()] == [each.id for each in utterances]
 
 
+def test_following_ends_with_an_error_when_a_topic_is_made_anew(cluster, tmp_path):
+    create_topics(cluster, 1)
+    publish(cluster, cluster.topics.nbest, *traffic(3))
+    with started("record", "--out", tmp_path / "calls", "--follow", *flags(cluster)) as recorder:
+        assert recorder.stderr.readline().startswith("Recording.")
+        recorder.send_signal(signal.SIGSTOP)
+        kafka.make_anew(cluster, cluster.topics.nbest, *traffic(10))
+        recorder.send_signal(signal.SIGCONT)
+        assert recorder.wait(PATIENCE) == 1
+        assert "holds what was read until then" in recorder.stderr.read()
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

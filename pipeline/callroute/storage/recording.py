@@ -26,7 +26,7 @@ from callroute.storage import recording_file
 from callroute.storage.atomic import DiskFull, cannot_write, claim, create, is_out_of_room, replacing
 from callroute.storage.recording_file import END, MAGIC, Kind, Origin
 from callroute.storage.recording_index import Positions, RecordingIndex
-from callroute.training.answers import RecordedTurn as Turn
+from callroute.training.answers import RecordedTurn
 
 Message = TypeVar("Message")
 
@@ -77,10 +77,10 @@ class Recording:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    def turns(self) -> Iterator[Turn]:
+    def turns(self) -> Iterator[RecordedTurn]:
         """Each utterance, with its frames inline, beside its own decision and outcome."""
         for turn in self._in_order():
-            yield Turn(
+            yield RecordedTurn(
                 turn.milliseconds / 1000,
                 self._utterance(turn),
                 None if turn.decision is None else self._read(turn.decision, Decision),
@@ -278,7 +278,7 @@ def read_utterances(path: Path | str) -> Iterator[Utterance]:
             yield utterance
 
 
-def read_turns(path: Path | str) -> Iterator[Turn]:
+def read_turns(path: Path | str) -> Iterator[RecordedTurn]:
     with Recording(path) as recording:
         yield from recording.turns()
 

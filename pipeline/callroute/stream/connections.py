@@ -54,7 +54,7 @@ class Consumer(AIOKafkaConsumer):  # type: ignore[misc]
 @asynccontextmanager
 async def consumer(cluster: Cluster, *topics: str, **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
     client = Consumer(cluster, *topics, **options)
-    async with _running(cluster, client.start, client.stop):
+    async with running(cluster, client.start, client.stop):
         yield client
 
 
@@ -62,7 +62,7 @@ async def consumer(cluster: Cluster, *topics: str, **options: Any) -> AsyncItera
 async def admin(cluster: Cluster) -> AsyncIterator[AIOKafkaAdminClient]:
     client = AIOKafkaAdminClient(**_options(cluster))
     Nodes.adopt(client._client, CONNECT_SECONDS, SILENCE_SECONDS)
-    async with _running(cluster, client.start, client.close):
+    async with running(cluster, client.start, client.close):
         yield client
 
 
@@ -70,7 +70,7 @@ async def admin(cluster: Cluster) -> AsyncIterator[AIOKafkaAdminClient]:
 async def nodes(cluster: Cluster) -> AsyncIterator[Nodes]:
     """A bare client, for sending requests."""
     client = Nodes.adopt(AIOKafkaClient(**_options(cluster)), CONNECT_SECONDS, SILENCE_SECONDS)
-    async with _running(cluster, client.bootstrap, client.close):
+    async with running(cluster, client.bootstrap, client.close):
         yield client
 
 
@@ -127,7 +127,7 @@ def _options(cluster: Cluster) -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def _running(
+async def running(
     cluster: Cluster, start: Callable[[], Awaitable[None]], stop: Callable[[], Awaitable[None]]
 ) -> AsyncIterator[None]:
     with explained(cluster):

@@ -9,8 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from callroute.decision.thresholds import Rates
-from callroute.learning.history import History as Progress
-from callroute.learning.history import Round, Subject
+from callroute.learning.history import History, Round, Subject
 from callroute.messages import Features, Outcome
 from callroute.router import Router
 from tests import kafka
@@ -162,7 +161,7 @@ def test_outcomes_are_matched_as_people_send_them_and_other_names_are_flagged(pa
 
 def test_audits_urgent_routes_second_requests_and_learning_are_shown(page, cluster):
     with page.expect_response(lambda reply: reply.url.endswith("overview") and reply.json()["learning"]):
-        send(cluster, "learning", Progress(), key="learning")
+        send(cluster, "learning", History(), key="learning")
     assert page.locator("#audits:visible, #urgent:visible, #also:visible, #learning:visible").count() == 0
     proven = card(held_out=10, proven=True, evidence=1234, urgent=["balance"])
     announce(cluster, proven)
@@ -180,9 +179,7 @@ def test_audits_urgent_routes_second_requests_and_learning_are_shown(page, clust
     send(cluster, "outcomes", *outcomes(urgent, *["lost_card"] * 15))
     first = Round(time.time() - 60, "first", 0.3, 0.25, None, 0.05, False, 0, 0.2)
     rounds = [first, Round(time.time(), "m1", 0.2, 0.5, 0.03, 0.05, True, 1234, 0.01, "Released.")]
-    send(
-        cluster, "learning", Progress(rounds, [Subject(40, ["mortgage", "rate"], "balance")]), key="learning"
-    )
+    send(cluster, "learning", History(rounds, [Subject(40, ["mortgage", "rate"], "balance")]), key="learning")
 
     expect_calls(page, "rate", 26)
     expect(page.locator("#urgent")).to_contain_text("20outside the misroute rate; 15 wrong of 15 checked")

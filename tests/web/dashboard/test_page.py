@@ -12,8 +12,7 @@ import pytest
 from msgspec.structs import replace
 
 from callroute import codec
-from callroute.learning.history import History as Progress
-from callroute.learning.history import Round, Subject
+from callroute.learning.history import History, Round, Subject
 from callroute.messages import Alternative, DeadLetter, Outcome
 from callroute.stream.local_broker import LocalBroker
 from callroute.web.dashboard import backlog
@@ -149,7 +148,7 @@ def test_alerts_pause_and_markup_behind_a_token(browser, cluster, tmp_path):
     outcomes = [Outcome(each.id, None if at < 25 else MARKUP, "agent") for at, each in enumerate(calls[:100])]
     send(cluster, "outcomes", *outcomes)
     rounds = [Round(time.time(), MARKUP, 0.1, 0.5, None, 0.05, False, 0, 0.2, MARKUP)]
-    send(cluster, "learning", Progress(rounds, [Subject(5, [MARKUP], MARKUP)]), key="learning")
+    send(cluster, "learning", History(rounds, [Subject(5, [MARKUP], MARKUP)]), key="learning")
     (tmp_path / "token").write_text("sesame")
 
     with (

@@ -1,4 +1,5 @@
 import asyncio
+import signal
 import socket
 import subprocess
 import time
@@ -85,6 +86,18 @@ def test_utterances_that_nothing_decided_are_noticed_after_a_start_too(cluster, 
         assert stalled["status"]["detail"].startswith("3 utterances")
         kafka.publish(cluster, cluster.topics.decisions, decision("u2"))
         overview_when(url, is_live)
+
+
+def test_a_topic_that_is_made_anew_in_a_moment_is_read_from_its_start(cluster):
+    kafka.create_topics(cluster, partitions=1)
+    kafka.publish(cluster, cluster.topics.decisions, *usual(35))
+    with kafka.started("dashboard", *kafka.flags(cluster), "--port", 0) as process:
+        url = process.stdout.readline().strip()
+        overview_when(url, lambda shown: shown["calls"] == 35 and is_live(shown))
+        process.send_signal(signal.SIGSTOP)
+        kafka.make_anew(cluster, cluster.topics.decisions, *usual(100))
+        process.send_signal(signal.SIGCONT)
+        assert overview_when(url, lambda shown: shown["calls"] > 35 and is_live(shown))["calls"] == 135
 
 
 def test_a_fault_in_the_reader_ends_the_server(cluster, monkeypatch):

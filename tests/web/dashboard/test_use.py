@@ -6,8 +6,7 @@ from itertools import count, islice
 import pytest
 from msgspec.structs import replace
 
-from callroute.learning.history import History as Progress
-from callroute.learning.history import Round, Subject
+from callroute.learning.history import History, Round, Subject
 from callroute.messages import Outcome, ScoredWord
 from callroute.web.dashboard import feed
 from tests import kafka
@@ -50,7 +49,7 @@ def cluster(broker):
     send(cluster, "decisions", *calls(300))
     send(cluster, "outcomes", *[Outcome(f"u{at}", None if at else "typo", "agent") for at in range(100)])
     rounds = [Round(time.time() - 60 * at, f"m{at}", 0.2, 0.5, 0.03, 0.05, True, 1234, 0.01) for at in (2, 1)]
-    send(cluster, "learning", Progress(rounds, [Subject(40, ["mortgage"], ROUTES[0])]), key="learning")
+    send(cluster, "learning", History(rounds, [Subject(40, ["mortgage"], ROUTES[0])]), key="learning")
     return cluster
 
 

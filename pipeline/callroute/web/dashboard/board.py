@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from callroute.evaluation.drift import DriftWatch
-from callroute.learning.history import History as Progress
+from callroute.learning.history import History
 from callroute.messages import DeadLetter, Decision, Features, Outcome
 from callroute.runtime.settings import DashboardSettings
 from callroute.web.dashboard.calls import AcceptedBy, Calls, Remembered, Routed
@@ -42,7 +42,7 @@ class Board:
         self.cards = Cards()
         self.calls = Calls(self.window, REMEMBERED)
         self.watches: dict[str, DriftWatch] = {}
-        self.progress: Progress | None = None
+        self.progress: History | None = None
         self.outcomes_read = 0
         self.latest: dict[str, tuple[float, Terms]] = {}  # the time and terms of each model's last decision
         self._questions: Recent[_Question | None] = Recent(REMEMBERED)

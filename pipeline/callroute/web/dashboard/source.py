@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import structlog
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
@@ -14,7 +14,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 
 from callroute import codec
 from callroute.errors import BrokerError, InvalidMessage
-from callroute.learning.history import History as Progress
+from callroute.learning.history import History
 from callroute.messages import DeadLetter, Outcome
 from callroute.stream import connections, spans
 from callroute.stream.cluster import Cluster
@@ -27,8 +27,6 @@ from callroute.web.dashboard.feed import Arrival
 
 CHECK_SECONDS = 1.0
 RETRY_SECONDS = 1.0
-# The client reconnects unasked, so after a longer gap it may be reading another broker's topics.
-LONGEST_GAP_SECONDS = 3.0
 BATCH = 2_000  # records between turns of the web server
 
 _log = structlog.get_logger(__name__)
@@ -45,13 +43,6 @@ class Status:
     detail: str = ""
 
 
-class _Bookmark(NamedTuple):
-    """The last record read from a partition. Its timestamp tells it from another at the same offset."""
-
-    offset: int
-    timestamp: int
-
-
 class Source:
     """`cut_short` is when a reload left out the window's older calls, because there were too many."""
 
@@ -64,7 +55,7 @@ class Source:
         # The first are read whole, since a card counts however old it is; the others, within the window.
         self._compacted = topics.models, topics.learning
         self._windowed = topics.decisions, topics.outcomes, topics.dead_letters
-        self._bookmarks: dict[TopicPartition, _Bookmark] = {}
+        self._bookmarks: dict[TopicPartition, spans.Bookmark] = {}
 
     async def check_access(self) -> None:
         """Raise a `BrokerError` now for a wrong address, password or ACL."""
@@ -91,7 +82,7 @@ class Source:
 
     async def _read(self, admin: AIOKafkaAdminClient, consumer: AIOKafkaConsumer) -> None:
         """Read, and ask for the topics' ends every second: a fetch alone never says that a broker is gone."""
-        backlog, fetched = Backlog(self._topics), time.time()
+        backlog = Backlog(self._topics)
         while True:
             async with asyncio.timeout(connections.CONNECT_SECONDS):
                 partitions = await self._partitions(admin)
@@ -99,18 +90,13 @@ class Source:
             ends = {each: end for each, end in all_ends.items() if each.topic != self._topics.nbest}
             if ends.keys() != consumer.assignment():
                 await self._start(consumer, ends)
-                fetched = time.time()
             deadline = time.monotonic() + CHECK_SECONDS
             while ends and (left := deadline - time.monotonic()) > 0:
-                batches = await consumer.getmany(timeout_ms=left * 1000, max_records=BATCH)
-                if time.time() - fetched > LONGEST_GAP_SECONDS:
-                    return
-                fetched = time.time()
+                async with asyncio.timeout(connections.CONNECT_SECONDS):
+                    batches = await consumer.getmany(timeout_ms=left * 1000, max_records=BATCH)
                 self._add(chain.from_iterable(batches.values()))
                 for each, batch in batches.items():
-                    self._bookmarks[each] = _Bookmark(batch[-1].offset, batch[-1].timestamp)
-                # With records waiting, `getmany` returns without letting any other task run.
-                await asyncio.sleep(0)
+                    self._bookmarks[each] = spans.Bookmark.of(batch[-1])
             await asyncio.sleep(deadline - time.monotonic())
             async with asyncio.timeout(connections.CONNECT_SECONDS):
                 status = await self._status(consumer, ends)
@@ -132,7 +118,7 @@ class Source:
         times = {each: 0 if each.topic in self._compacted else self._board.window.start for each in ends}
         starts = await spans.offsets_at(consumer, times)
         spans.start_at(consumer, starts)
-        starts |= await self._resumed(consumer, starts, ends)
+        starts |= await self._resumed(consumer, starts)
         for topic in self._windowed:
             unread = {each: ends[each] - start for each, start in starts.items() if each.topic == topic}
             if (total := sum(unread.values())) > REMEMBERED:
@@ -146,22 +132,15 @@ class Source:
             self._add(batch)
         consumer.resume(*ends)
 
-    async def _resumed(
-        self, consumer: AIOKafkaConsumer, starts: spans.Offsets, ends: spans.Offsets
-    ) -> spans.Offsets:
-        """Where reading stopped, for each partition that still holds the record last read from it.
-
-        A topic that was made anew has other records at the same offsets, and none of them has been read.
-        """
+    async def _resumed(self, consumer: AIOKafkaConsumer, starts: spans.Offsets) -> spans.Offsets:
+        """Where reading stopped, for each partition that still holds the record last read from it."""
         resumed = {}
         for each, bookmark in list(self._bookmarks.items()):
-            if each not in ends or each.topic in self._compacted:
+            if each not in starts or each.topic in self._compacted:
                 continue
-            if starts[each] <= bookmark.offset < ends[each]:
-                record = await spans.first_from(consumer, each, bookmark.offset)
-                if record and _Bookmark(record.offset, record.timestamp) == bookmark:
-                    resumed[each] = bookmark.offset + 1
-                    continue
+            if starts[each] <= bookmark.offset and await spans.still_holds(consumer, each, bookmark):
+                resumed[each] = bookmark.offset + 1
+                continue
             del self._bookmarks[each]
             if bookmark.timestamp / 1000 >= self._board.window.start:
                 self._board.forget_repeats()
@@ -206,6 +185,6 @@ class Source:
         elif record.topic == self._topics.dead_letters:
             self._board.add_dead_letter(sent, codec.decode(record.value, DeadLetter))
         elif record.topic == self._topics.learning:
-            self._board.progress = codec.decode(record.value, Progress)
+            self._board.progress = codec.decode(record.value, History)
         else:
             self._board.cards.add(sent, decoding.card_of(record))
