@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import pytest
@@ -11,7 +12,7 @@ from structlog.testing import capture_logs
 
 from callroute.stream import connections
 from callroute.stream.worker.overrides import App
-from tests.kafka import PATIENCE, create_topics, publish
+from tests.kafka import PATIENCE, create_topics, make_anew, publish
 from tests.stream.worker.traffic import uncommitted
 
 
@@ -136,6 +137,22 @@ def test_retention_that_has_passed_the_commit_is_logged_and_the_rest_is_read(clu
         asyncio.run(run())
     [entry] = logged
     assert (entry["log_level"], entry["topic"], entry["offset"]) == ("error", partition.topic, 2)
+
+
+def test_offsets_of_a_deleted_topic_are_not_committed_to_its_successor(cluster, partition):
+    async def run():
+        async with member(cluster) as joined:
+            await joined.next_records()
+            joined.app.consumer.acknowledge({partition: 1})
+            assert await joined.app.consumer.force_commit()
+            # The loop stands still meanwhile, as in a process that is frozen.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(make_anew, cluster, partition.topic, b"a", b"b", b"c").result()
+            joined.app.consumer.acknowledge({partition: 3})
+            assert not await joined.app.consumer.force_commit()
+            assert "was deleted" in str(joined.app.failure.result())
+
+    asyncio.run(run())
 
 
 def test_an_error_of_the_group_is_a_failure_and_not_an_idle_consumer(cluster, partition):

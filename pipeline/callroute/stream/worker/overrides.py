@@ -31,6 +31,7 @@ from faust.tables.manager import TableManager
 from faust.transport.drivers import aiokafka as driver
 from faust.types import Message
 
+from callroute.errors import BrokerError
 from callroute.stream import connections
 from callroute.stream.cluster import Cluster
 
@@ -181,13 +182,20 @@ class Consumer(driver.Consumer):
         if offsets and offsets != self._committed:
             try:
                 async with asyncio.timeout(COMMIT_SECONDS):
+                    await self._check_last_commit()
                     await self.client.commit(offsets)
                 self._committed = offsets
             except (errors.CommitFailedError, errors.IllegalStateError, TimeoutError):
                 pass  # A commit that a rebalance or an outage gets ahead of costs only repeats.
-            except errors.KafkaError as error:
+            except (errors.KafkaError, BrokerError) as error:
                 self.app.fail(error)
         return offsets == self._committed
+
+    async def _check_last_commit(self) -> None:
+        """Kafka deletes a group's offsets with their topic. Ours would skip the start of its successor."""
+        kept = await self.client._coordinator.fetch_committed_offsets(list(self._committed))
+        if lost := [partition for partition in self._committed if partition not in kept]:
+            raise BrokerError(f"the topic {lost[0].topic} was deleted, and with it the group's place")
 
     async def verify_all_partitions_active(self) -> None:
         """Faust's check counts events by partition, and only logs. The worker's own check exits."""
