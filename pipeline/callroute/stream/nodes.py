@@ -23,6 +23,7 @@ from aiokafka.client import ConnectionGroup
 from aiokafka.cluster import ClusterMetadata
 from aiokafka.conn import AIOKafkaConnection, collect_hosts
 from aiokafka.protocol.admin import SaslAuthenticateRequest
+from aiokafka.protocol.commit import OffsetFetchRequest
 from aiokafka.protocol.metadata import MetadataRequest
 
 from callroute.errors import CallrouteError
@@ -106,7 +107,7 @@ class Nodes(AIOKafkaClient):  # type: ignore[misc]
         try:
             async with waiting.timeout:
                 self._waiting.add(waiting)
-                return await self._exchange((node.host, node.port), request, group)
+                response = await self._exchange((node.host, node.port), request, group)
         except (TimeoutError, errors.KafkaConnectionError, errors.NodeNotReadyError) as error:
             self.force_metadata_update()
             if isinstance(error, TimeoutError):
@@ -114,6 +115,10 @@ class Nodes(AIOKafkaClient):  # type: ignore[misc]
             raise
         finally:
             self._waiting.discard(waiting)
+        # aiokafka overlooks this error, and would take a coordinator that is still loading for a new group.
+        if isinstance(request, OffsetFetchRequest) and (code := getattr(response, "error_code", 0)):
+            raise errors.for_code(code)()
+        return response
 
     async def _exchange(self, address: Address, request: Any, group: int = ConnectionGroup.DEFAULT) -> Any:
         free = self._free[address, group]

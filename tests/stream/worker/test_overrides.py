@@ -8,9 +8,11 @@ from contextlib import asynccontextmanager
 import pytest
 from aiokafka import TopicPartition, errors
 from aiokafka.admin import RecordsToDelete
+from aiokafka.protocol.commit import OffsetFetchRequest, OffsetFetchResponse_v3
 from structlog.testing import capture_logs
 
 from callroute.stream import connections
+from callroute.stream.nodes import Nodes
 from callroute.stream.worker.overrides import App
 from tests.kafka import PATIENCE, create_topics, make_anew, publish
 from tests.stream.worker.traffic import uncommitted
@@ -153,6 +155,26 @@ def test_offsets_of_a_deleted_topic_are_not_committed_to_its_successor(cluster, 
             assert "was deleted" in str(joined.app.failure.result())
 
     asyncio.run(run())
+
+
+@pytest.mark.parametrize("error", [errors.GroupLoadInProgressError, errors.NotCoordinatorForGroupError])
+def test_a_coordinator_that_is_starting_is_not_taken_for_a_new_group(cluster, partition, monkeypatch, error):
+    exchange, refusals = Nodes._exchange, [OffsetFetchResponse_v3(0, [], error.errno)]
+
+    async def refuse_once(self, address, request, *group):
+        if isinstance(request, OffsetFetchRequest) and refusals:
+            return refusals.pop()
+        return await exchange(self, address, request, *group)
+
+    async def run():
+        async with connections.consumer(cluster, group_id=cluster.prefix) as consumer:
+            consumer.assign([partition])
+            await consumer.commit({partition: 7})
+        monkeypatch.setattr(Nodes, "_exchange", refuse_once)
+        async with connections.consumer(cluster, group_id=cluster.prefix) as consumer:
+            return await consumer.committed(partition)
+
+    assert (asyncio.run(run()), refusals) == (7, [])
 
 
 def test_an_error_of_the_group_is_a_failure_and_not_an_idle_consumer(cluster, partition):
