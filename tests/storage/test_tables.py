@@ -1,4 +1,5 @@
 import gzip
+import io
 
 import openpyxl
 import pytest
@@ -99,6 +100,22 @@ def test_blanks_are_told_and_out_of_scope_is_the_null_route(read):
 
 def test_a_table_that_is_only_routed_needs_no_routes(read):
     assert pairs(read("text\nhi\n", score_typed=True)) == [("hi", UNSET)]
+
+
+@pytest.mark.parametrize("route_first", [True, False])
+def test_a_route_that_is_merged_down_its_examples_labels_them_all(read, route_first):
+    workbook = openpyxl.Workbook()
+    rows = [("route", "text"), ("card", "a"), (None, "b"), (None, None), (None, "c"), (None, "d")]
+    for row in rows:
+        workbook.active.append(row if route_first else row[::-1])
+    workbook.active.merge_cells("A2:A5" if route_first else "B2:B5")
+    workbook.save(saved := io.BytesIO())
+    assert pairs(read(saved.getvalue(), "t.xlsx")) == [
+        ("a", "card"),
+        ("b", "card"),
+        ("c", "card"),
+        ("d", UNSET),
+    ]
 
 
 def test_numbers_in_a_workbook_read_as_shown_and_other_sheets_are_told_of(read):

@@ -249,11 +249,34 @@ def _unpacked_size(binary: io.BufferedIOBase) -> int:
 
 
 def sheet_cells(sheet: Any, file: str) -> Iterator[tuple[int, list[str]]]:
+    """A cell that is merged down several rows, as a route beside its examples, counts in each of them."""
     sheet.reset_dimensions()  # some writers state them wrongly, which would hide rows
+    merged = _explained(file, lambda: _merged_cells(sheet))
+    carried: dict[int, tuple[str, int]] = {}  # by column: the value, and the last line that it covers
     rows = enumerate(islice(sheet.iter_rows(values_only=True), SHEET_ROWS), 1)
     while some := _explained(file, lambda: list(islice(rows, HEADER_WITHIN))):
         for line, values in some:
-            yield line, [_as_shown(value) for value in values]
+            cells = dict(enumerate(map(_as_shown, values)))
+            if any(cells.values()):
+                carried = {at: (value, last) for at, (value, last) in carried.items() if line <= last}
+                cells |= {at: value for at, (value, _) in carried.items()}
+                carried |= {at: (cells[at], merged[line, at]) for at in cells if (line, at) in merged}
+            yield line, [cells.get(at, "") for at in range(max(cells, default=-1) + 1)]
+
+
+def _merged_cells(sheet: Any) -> dict[tuple[int, int], int]:
+    """The last line of each merged cell, by its first line and column. A read-only sheet does not say."""
+    from defusedxml.ElementTree import iterparse
+    from openpyxl.worksheet.cell_range import CellRange
+
+    merged = {}
+    with sheet._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag.endswith("}mergeCell"):
+                cells = CellRange(element.get("ref"))
+                merged[cells.min_row, cells.min_col - 1] = cells.max_row
+            element.clear()
+    return merged
 
 
 def _as_shown(value: object) -> str:
