@@ -42,6 +42,7 @@ def test_every_setting_that_the_starting_file_suggests_passes_its_check(policy, 
     assert checked.exit_code == 0, checked.output
     for shown in ("balance (urgent) (staffed)", "rule outage", "sip:incident@example.com", "09:00-17:30"):
         assert shown in checked.stdout
+    assert re.search(r"if likelier than not +balance", checked.stdout)
 
 
 def test_hints_are_the_phrases_that_tell_routes_apart_and_hold_no_secret(policy, tmp_path):

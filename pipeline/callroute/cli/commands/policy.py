@@ -74,7 +74,6 @@ def _hints(paths: tuple[Path, ...], files: FileReader, redaction: Redaction) -> 
 
 def _describe(router: "Router") -> None:
     from callroute.cli.reports import print_table
-    from callroute.conversation.policy_file import RouteSettings
 
     assert router.policy_file
     thresholds = router.card.thresholds
@@ -83,9 +82,10 @@ def _describe(router: "Router") -> None:
         if entry.enabled:
             threshold = thresholds[entry.name]
             when = "only once confirmed" if threshold is None else f"from {threshold:.1%}"
-            own = router.policy_file.routes.get(route, RouteSettings())
+            if entry.urgent:
+                when = "if likelier than not"
             notes = [f"as {entry.name}"] * (route != entry.name)
-            notes += [f"({flag})" for flag in ("urgent", "staffed") if getattr(own, flag)]
+            notes += [f"({flag})" for flag in ("urgent", "staffed") if getattr(entry, flag)]
             routes[entry.destination, when].append(" ".join([route, *notes]))
         else:
             routes[router.policy_file.default_destination, "handed off"].append(f"{route} (off)")
