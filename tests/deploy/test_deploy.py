@@ -19,8 +19,8 @@ from callroute.runtime.settings import DashboardSettings, ServerSettings
 from callroute.settings import RouterSettings
 from callroute.stream.cluster import Cluster
 from callroute.stream.topics import DEFAULT_PARTITIONS
+from callroute.web.dashboard.app import registry_of
 from callroute.web.dashboard.board import Board
-from callroute.web.dashboard.metrics import registry_of
 from callroute.web.gateway.app import Gateway, GatewaySettings
 
 ROOT = Path(__file__).parents[2]

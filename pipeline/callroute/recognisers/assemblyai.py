@@ -7,16 +7,7 @@ from msgspec import Struct
 from callroute.errors import InvalidMessage
 from callroute.messages import Word
 from callroute.recognisers.json_events import JsonEvents, failure
-from callroute.recognisers.segments import (
-    END,
-    NOTICE,
-    PARTIAL,
-    Kind,
-    Segment,
-    hypothesis,
-    log_of,
-    seconds,
-)
+from callroute.recognisers.segments import END, NOTICE, PARTIAL, Kind, Segment, hypothesis, log_of, seconds
 
 _NOTICES = (
     *("Begin", "Termination", "SpeechStarted", "Warning", "Heartbeat", "Silence", "SpeakerRevision"),

@@ -7,15 +7,7 @@ from msgspec import Struct
 from callroute.errors import InvalidMessage
 from callroute.messages import Hypothesis, Word
 from callroute.recognisers.json_events import JsonEvents, failure
-from callroute.recognisers.segments import (
-    END,
-    NOTICE,
-    PARTIAL,
-    Kind,
-    Segment,
-    hypothesis,
-    log_of,
-)
+from callroute.recognisers.segments import END, NOTICE, PARTIAL, Kind, Segment, hypothesis, log_of
 
 
 class _Alternative(Struct, gc=False):

@@ -2,7 +2,6 @@
 
 import ipaddress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -55,7 +54,6 @@ class DashboardSettings:
     outcomes: Reporting = "sample"
 
 
-@lru_cache(maxsize=64)
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback

@@ -12,10 +12,10 @@ from callroute.messages import Alternative, DeadLetter, Features, Outcome
 from callroute.runtime.settings import DashboardSettings
 from callroute.web.dashboard import board as boards
 from callroute.web.dashboard import cards, feed, overview, window
+from callroute.web.dashboard.app import registry_of
 from callroute.web.dashboard.board import Board
 from callroute.web.dashboard.causes import CAUSES, explain
 from callroute.web.dashboard.feed import Arrival
-from callroute.web.dashboard.metrics import registry_of
 from callroute.web.dashboard.misroutes import is_broken
 from tests.decisions import card, decision, usual
 

@@ -17,14 +17,15 @@ def command(paths: tuple[Path, ...], caller: Caller) -> None:
 
     A PATH is a recording, a sheet, a labelled file, a learner's store, or a folder that holds any of them.
     """
+    from callroute.evaluation.summary import counted
     from callroute.learning.erasing import erase_calls
 
     found = search(paths, caller)
     erase_entries(found.files)
     changed = [file for file in found.files if file.entries]
     for file in changed:
-        kinds = Counter(entry.kind for entry in file.entries)
-        click.echo(f"{file.name}: removed {', '.join(_counted(*each) for each in kinds.items())}.")
+        kinds = Counter("frames message" if entry.kind == "frames" else entry.kind for entry in file.entries)
+        click.echo(f"{file.name}: removed {', '.join(counted(n, kind) for kind, n in kinds.items())}.")
     for store in found.stores:
         for sentence in erase_calls(store, found.caller):
             click.echo(f"{store}: {sentence}")
@@ -32,8 +33,3 @@ def command(paths: tuple[Path, ...], caller: Caller) -> None:
         searched = len(found.files) + len(found.stores)
         tell(f"Found nothing of the caller's. Files and stores searched: {searched:,}.")
     found.fail_on_faults()
-
-
-def _counted(kind: str, count: int) -> str:
-    noun = "frames message" if kind == "frames" else kind
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

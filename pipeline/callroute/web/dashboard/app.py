@@ -1,14 +1,19 @@
 """Serves the page, its figures and the metrics, while following the cluster."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import get_args
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from prometheus_client import CollectorRegistry, ProcessCollector
+from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
 
 from callroute import codec
+from callroute.evaluation.drift import Signal
 from callroute.runtime import probes
 from callroute.runtime.running import in_background
 from callroute.runtime.settings import DashboardSettings, ServerSettings
@@ -17,7 +22,7 @@ from callroute.web import assets, server
 from callroute.web.dashboard import overview
 from callroute.web.dashboard.archive import Archive
 from callroute.web.dashboard.board import Board
-from callroute.web.dashboard.metrics import registry_of
+from callroute.web.dashboard.misroutes import Misroutes
 from callroute.web.dashboard.source import Source
 
 _PAGE = Path(__file__).with_name("static")
@@ -91,3 +96,33 @@ def _file(path: Path) -> Handler:
 
 async def _protect(_: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
+
+
+def registry_of(board: Board) -> CollectorRegistry:
+    """The metrics that only a reader of every worker's decisions can know."""
+    registry = CollectorRegistry()
+    registry.register(_Verdicts(board))
+    ProcessCollector(registry=registry)
+    return registry
+
+
+class _Verdicts(Collector):
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def collect(self) -> Iterator[Metric]:
+        board = self._board
+        board.advance(time.time())
+        drifting = {change.signal for watch in board.watches.values() for change in watch.changes}
+        drift = GaugeMetricFamily(
+            "callroute_drift", "1 while the latest calls differ from a model's profile.", labels=("signal",)
+        )
+        for signal in get_args(Signal):
+            drift.add_metric((signal,), signal in drifting)
+        yield drift
+        yield GaugeMetricFamily(
+            "callroute_promise_broken",
+            "1 while outcomes show more misroutes than a model promised.",
+            bool(Misroutes(board).broken_promises()),
+        )
+        yield CounterMetricFamily("callroute_outcomes", "Outcomes read.", board.outcomes_read)

@@ -9,11 +9,11 @@ from aiokafka import TopicPartition
 from callroute.errors import BrokerError, InvalidMessage
 from callroute.stream import spans
 from callroute.stream.cluster import Cluster
-from callroute.stream.records import time_of
+from callroute.stream.records import Place, place_of, time_of
 from callroute.web.dashboard import decoding
 from callroute.web.dashboard.board import Board, marks_of
 from callroute.web.dashboard.calls import Remembered
-from callroute.web.dashboard.feed import ROWS, Entry, Place
+from callroute.web.dashboard.feed import ROWS, Entry
 
 KEPT = 10 * ROWS  # since an open page repeats its search several times a second
 PATIENCE_SECONDS = 4  # less than the page's own
@@ -47,7 +47,7 @@ class Archive:
                 offsets = [place.offset for place in wanted if place.partition == number]
                 async for record in spans.read_each(consumer, partition, offsets):
                     with suppress(InvalidMessage):
-                        place = Place(number, record.offset)
+                        place = place_of(record)
                         arrival = decoding.arrival_of(record, time_of(record, time.time()))
                         marks = marks_of(arrival.decision, wanted[place].routed.accepted_by)
                         found[place] = self._board.feed.entry(arrival, marks)

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from callroute.messages import Decision, Outcome
+from callroute.stream.records import Place
 from callroute.web.dashboard.cards import Terms
-from callroute.web.dashboard.feed import Place
 from callroute.web.dashboard.window import Recent, Window
 
 # On whose word a call was transferred. The misroute rate covers only the model's.

@@ -7,7 +7,8 @@ from callroute.errors import InvalidMessage
 from callroute.messages import Decision
 from callroute.model_card import BINS, WORD_CELLS, ModelCard
 from callroute.stream import headers
-from callroute.web.dashboard.feed import Arrival, Place
+from callroute.stream.records import place_of
+from callroute.web.dashboard.feed import Arrival
 
 
 def arrival_of(record: ConsumerRecord, time: float) -> Arrival:
@@ -26,7 +27,7 @@ def arrival_of(record: ConsumerRecord, time: float) -> Arrival:
         record.value,
         replay=replay and replay[: limits.NAME_CHARACTERS],
         latency=headers.read_seconds(record.headers, headers.LATENCY),
-        place=Place(record.partition, record.offset),
+        place=place_of(record),
     )
 
 

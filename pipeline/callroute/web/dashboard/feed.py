@@ -5,6 +5,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from callroute.messages import Decision
+from callroute.stream.records import Place
 
 ROWS = 40  # shown at once
 KEPT = 20_000
@@ -12,13 +13,6 @@ KEPT_BYTES = 32_000_000
 
 # What sets a decision apart from a plain verdict of the model. The feed shows these, and filters by them.
 Mark = Literal["rule", "answer", "urgent", "audit", "also"]
-
-
-class Place(NamedTuple):
-    """Where a decision is on its topic."""
-
-    partition: int
-    offset: int
 
 
 class Arrival(NamedTuple):
