@@ -11,7 +11,7 @@ from callroute.learning.store import Store, store_beside
 from callroute.stream import headers
 from tests.builders import utterance
 from tests.gateways import Http
-from tests.kafka import create_topics, flags, publish, read_topic, run, started, wait_until
+from tests.kafka import create_topics, flags, make_anew, publish, read_topic, run, started, wait_until
 
 
 @contextmanager
@@ -58,3 +58,13 @@ def test_it_follows_the_topics_outlives_kill_9_and_replaces_the_model(
         kept = {turn.utterance.id: turn.utterance.nbest[0].text for turn in store.turns()}
     assert kept.keys() == {"secret", *(turn.utterance.id for turn in turns)}
     assert "five" not in kept["secret"]
+
+
+def test_a_topic_that_was_made_anew_is_read_from_its_start(cluster, tmp_path, examples, first_day):
+    serving = shutil.copy(first_day, tmp_path / "serving.model")
+    create_topics(cluster)
+    make_anew(cluster, cluster.topics.nbest, utterance("hello", id="old"))
+    with learning(examples, "--model", serving, *flags(cluster)) as (_, http):
+        wait_until(lambda: http.metric("callroute_learner_stored_calls") == 1)
+        make_anew(cluster, cluster.topics.nbest, *(utterance("hello", id=f"new-{at}") for at in range(3)))
+        wait_until(lambda: http.metric("callroute_learner_stored_calls") == 4)

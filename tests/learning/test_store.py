@@ -26,7 +26,9 @@ def test_messages_are_joined_in_whatever_order_and_however_often_they_come(store
     turns = call(says("my card is gone"), yes())
     others = [FramesMessage(id="c1:0", best_path=[-1.0]), Outcome(None, "balance", "agent", "c1")]
     for _ in range(2):
-        store.add([*(Arrival(9, message) for message in others), *reversed(arrivals(turns))], {"nbest:0": 7})
+        store.add(
+            [*(Arrival(9, message) for message in others), *reversed(arrivals(turns))], {"nbest:0": (7, 0)}
+        )
     store.add([Arrival(10, Outcome(None, "pin", "caller", "c1"))], {})
     first, last = store.turns()
     assert (first.utterance.frames.best_path, first.decision, first.outcome) == (
@@ -35,7 +37,7 @@ def test_messages_are_joined_in_whatever_order_and_however_often_they_come(store
         None,
     )
     assert (last.utterance, last.outcome.route) == (turns[1].utterance, "balance")
-    assert store.state.offsets == {"nbest:0": 7}
+    assert store.state.bookmarks == {"nbest:0": (7, 0)}
 
 
 def test_it_is_its_owners_alone(store):
@@ -52,14 +54,14 @@ def test_it_keeps_only_recent_calls_and_only_so_many(store):
 
 
 def test_a_full_disk_loses_nothing_and_moves_no_offset(store):
-    store.add(arrivals(call(says("hello"))), {"nbest:0": 1})
+    store.add(arrivals(call(says("hello"))), {"nbest:0": (1, 0)})
     store.execute("PRAGMA max_page_count = 1")
     many = arrivals([call(says("hello"), id=f"d{at}")[0] for at in range(500)])
     with pytest.raises(CallrouteError, match="disk is full"):
-        store.add(many, {"nbest:0": 501})
-    assert (store.size, store.state.offsets) == (1, {"nbest:0": 1})
+        store.add(many, {"nbest:0": (501, 0)})
+    assert (store.size, store.state.bookmarks) == (1, {"nbest:0": (1, 0)})
     store.execute("PRAGMA max_page_count = 100000")
-    store.add(many, {"nbest:0": 501})
+    store.add(many, {"nbest:0": (501, 0)})
     assert store.size == 501
 
 

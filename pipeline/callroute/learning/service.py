@@ -1,11 +1,13 @@
 """The learner as a process: it follows the topics into its store, and runs a round when one is due."""
 
 import asyncio
+import dataclasses
 import fcntl
 import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import structlog
@@ -54,6 +56,9 @@ class Service:
     """Reading and rounds take turns. It joins no consumer group, so a long round upsets nobody."""
 
     def __init__(self, settings: LearnerSettings, cluster: Cluster, store: Store) -> None:
+        # The files are read again in every round, and each notice is worth logging only once.
+        notify = cache(lambda notice: log.warning("file", note=notice))
+        settings = dataclasses.replace(settings, files=dataclasses.replace(settings.files, notify=notify))
         self._settings, self._cluster, self._store = settings, cluster, store
         self._learner = Learner(settings, store)
         self._outbox = Outbox(cluster, [cluster.topics.learning], _HISTORY_BYTES)
@@ -118,12 +123,13 @@ class Service:
 
     async def _starts(self, consumer: AIOKafkaConsumer, ends: spans.Offsets) -> spans.Offsets:
         starts = await spans.offsets_at(consumer, dict.fromkeys(ends, self._oldest()))
-        reached = self._store.state.offsets
-        # An offset past the end belongs to an earlier topic of the same name.
-        return {
-            each: at if start < (at := reached.get(_name(each), 0)) <= ends[each] else start
-            for each, start in starts.items()
-        }
+        spans.start_at(consumer, starts)
+        stored = {name: spans.Bookmark(*last) for name, last in self._store.state.bookmarks.items()}
+        for each, start in starts.items():
+            last = stored.get(_name(each))
+            if last and start <= last.offset and await spans.still_holds(consumer, each, last):
+                starts[each] = last.offset + 1
+        return starts
 
     def _keep(self, batch: list[ConsumerRecord]) -> None:
         arrivals, now, redaction = [], time.time(), Redaction.under("masked", self._settings.router.policy)
@@ -134,7 +140,7 @@ class Service:
                     arrivals.append(Arrival(time_of(record, now), _keepable(message, redaction)))
                 except InvalidMessage:
                     self._unreadable.inc()
-        self._store.add(arrivals, {_name(record): record.offset + 1 for record in batch})
+        self._store.add(arrivals, {_name(record): spans.Bookmark.of(record) for record in batch})
         self._prune()
 
     def _oldest(self) -> float:

@@ -25,6 +25,7 @@ VERSION = 1
 DATABASE = "calls.sqlite"
 
 Message = Utterance | FramesMessage | Decision | Outcome
+Bookmarks = dict[str, tuple[int, int]]  # the last record's offset and timestamp, by "TOPIC:PARTITION"
 
 _WAIT_SECONDS = 300  # for another process's transaction, such as `erase` waiting while a round reads
 _KINDS = {Utterance: "utterance", FramesMessage: "frames", Decision: "decision", Outcome: "outcome"}
@@ -67,7 +68,7 @@ class Arrival(NamedTuple):
 class State(Struct):
     """`news` counts the calls and outcomes since the last round, and `erasures` all that there have been."""
 
-    offsets: dict[str, int] = {}  # by "TOPIC:PARTITION"
+    bookmarks: Bookmarks = {}
     news: int = 0
     paused: bool = False
     erasures: int = 0
@@ -133,7 +134,7 @@ class Store:
             yield state
             self.execute("UPDATE state SET body = ?", msgspec.json.encode(state))
 
-    def add(self, arrivals: Iterable[Arrival], offsets: dict[str, int]) -> None:
+    def add(self, arrivals: Iterable[Arrival], bookmarks: Bookmarks) -> None:
         """Keep messages, which must be masked already, and where reading goes on from."""
         with self.changing() as state:
             for time, message in arrivals:
@@ -145,7 +146,7 @@ class Store:
                 row = kind, message.id or message.call_id, message.call_id, time, authority, body
                 if self.execute(_INSERT, *row).rowcount:
                     state.news += bool(authority) or (isinstance(message, Utterance) and not message.context)
-            state.offsets |= offsets
+            state.bookmarks |= bookmarks
 
     def is_erased(self, message: Message) -> bool:
         named = Utterance(message.id or "", call_id=message.call_id, meta=getattr(message, "meta", None))

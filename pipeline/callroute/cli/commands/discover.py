@@ -91,7 +91,7 @@ def _print_groups(found: "Discovery") -> None:
         (
             str(number),
             " ".join(group.words),
-            "\n".join(group.examples),
+            "\n".join(f"- {example}" for example in group.examples),
             visible(group.nearest),
             f"{group.size:,}",
         )
