@@ -53,7 +53,7 @@ def flat(calls):
         for end in range(_BATCH, calls + 1, _BATCH):
             store.add([arrival for number in range(end - _BATCH, end) for arrival in again(number)], {})
             store.prune(0, settings.kept_turns)
-            if end in (calls // 10, calls // 2, calls):
+            if end % (calls // 10) < _BATCH:
                 started = time.process_time()
                 learner.run_round()
                 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3

@@ -79,6 +79,11 @@ def test_over_twenty_seeds_the_rate_is_broken_no_more_than_one_time_in_five(hard
     assert np.mean(rates) > 0.025
 
 
+def test_mistakes_that_no_confidence_warns_of_stop_the_transfers():
+    ends = [learning(4, np.random.default_rng(seed), harder=1, blind=0.1) for seed in range(5)]
+    assert sum(threshold < np.inf for _, _, threshold, _ in ends) <= 1
+
+
 def test_weights_undo_the_asking():
     calls = list(simulated(20_000, np.random.default_rng(0), threshold=0.8, share=0.05))
     sample = sample_of(calls)
@@ -104,15 +109,6 @@ def test_without_audits_answers_may_tighten_a_first_days_estimate_and_never_loos
     held_out = promise_of(sample, predictions_of(sample), first_day, 0.05, enough=sample.audited)
     threshold = thresholds_for(held_out, Rates()).accept["right"]
     assert threshold > 0.9 if moves else threshold == 0.9
-
-
-@pytest.mark.parametrize(("estimated", "threshold"), [(True, 0.933), (False, 0.904)])
-def test_a_model_stored_without_its_traffic_keeps_its_threshold(estimated, threshold):
-    confidences, rng = POPULATION[:3000].round(3), np.random.default_rng(0)
-    truth = (rng.random(3000) < doubt(confidences, 1.3)).astype(int)
-    routes, probabilities = np.tile([0, 1], (3000, 1)), np.c_[confidences, 0 * confidences]
-    stored = HeldOut(NAMES, routes, probabilities, truth, [], estimated=estimated, weights=1 + confidences)
-    assert thresholds_for(stored, Rates()).accept["right"] == threshold
 
 
 def test_audits_fall_once_the_rate_is_proven_and_harder_calls_bring_them_back_and_tighten():

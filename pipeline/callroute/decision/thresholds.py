@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from callroute.decision.estimate import Answers, most_overconfidence, risks_of
+from callroute.decision.estimate import Answers, chance_of_breaking
 from callroute.decision.proof import (
     chance_of_so_few,
     effective_counts,
@@ -23,7 +23,7 @@ OUT_OF_SCOPE = -1
 
 _AFFORDABLE_PROOF = 0.97  # the share of what an estimate accepts that a proof must accept too
 _REPEATED_LEVEL = 0.05  # every round tries for a proof, so one lucky round must not be enough
-_NEAR_THE_RATE = 0.1  # answers about calls with more doubt than the rate and this say little of sure ones
+_NEAR_THE_RATE = 0.25  # answers about calls with more doubt than the rate and this say little of sure ones
 
 
 class Rates(Struct, frozen=True):
@@ -62,8 +62,6 @@ class Margins(Struct, frozen=True):
     simulated_share: float = 0.4
     # Some callers agree to a wrong route, so their answers hide a few mistakes.
     answered_share: float = 0.9
-    # The share that an estimate spends in a stored model that has answers and no `traffic`.
-    estimated_share: float = 0.6
 
 
 class HeldOut(Struct):
@@ -172,12 +170,12 @@ def sweep(confidences: Array, right: Array) -> tuple[Array, Array, Array]:
     return levels, seen.astype(int), wrong.astype(int)
 
 
-def settled(held_out: HeldOut, rate: float) -> HeldOut:
+def proven_or_estimated(held_out: HeldOut, rate: float) -> HeldOut:
     """Answered calls prove a rate, unless a proof would accept clearly less than an estimate."""
     assert held_out.traffic is not None
     strict = replace(held_out, margins=replace(held_out.margins, significance_level=_REPEATED_LEVEL))
     proof = (held_out.traffic >= _proven_threshold(strict, held_out.acceptable, rate)).sum()
-    estimate = (held_out.traffic >= _estimated_threshold(held_out, held_out.acceptable, rate)).sum()
+    estimate = (held_out.traffic >= _estimated_threshold(held_out, rate)).sum()
     if proof and proof >= _AFFORDABLE_PROOF * estimate:
         return replace(strict, estimated=False)
     return replace(held_out, estimated=True)
@@ -203,12 +201,11 @@ def _lowest(levels: Array, rate: float, margins: Margins) -> float:
 
 
 def _threshold(held_out: HeldOut, among: Array, rate: float) -> float:
-    if held_out.estimated:
-        return _estimated_threshold(held_out, among, rate)
-    proof = _proven_threshold(held_out, among, rate)
-    if held_out.weights is not None and held_out.traffic is None:  # an earlier file, with a looser level
-        return max(proof, _estimated_threshold(held_out, among, rate))
-    return proof
+    return (
+        _estimated_threshold(held_out, rate)
+        if held_out.estimated
+        else _proven_threshold(held_out, among, rate)
+    )
 
 
 def _proven_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
@@ -217,33 +214,31 @@ def _proven_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
     return _lowest(counts.levels[kept], rate, held_out.margins)
 
 
-def _estimated_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
+def _estimated_threshold(held_out: HeldOut, rate: float) -> float:
     """From the confidences, corrected by how often they have come true in any answered calls."""
-    margins = held_out.margins
-    if held_out.weights is None:
+    margins, among = held_out.margins, held_out.reaching(1 - rate - _NEAR_THE_RATE) & held_out.acceptable
+    if held_out.traffic is None:
         return max(round(1 - margins.riskiest_estimated_call * rate, 6), margins.lowest_threshold)
-    confidences, wrong = held_out.probabilities[among, 0], held_out.wrong[among]
-    weights = held_out.weights[among]
-    if held_out.traffic is None:  # an earlier model's file, which states its own margin
-        share = margins.estimated_share if held_out.estimated else margins.answered_share
-        allowed = share * rate / max((wrong.sum() + 1) / ((1 - confidences).sum() + 1), 1)
-        levels, calls, doubts = totals_from(confidences, weights, weights * (1 - confidences))
-        return _lowest(np.append(levels[doubts <= allowed * calls], 1 - allowed), rate, margins)
-    traffic, sure = held_out.traffic, confidences >= 1 - rate - _NEAR_THE_RATE
+    confidences, wrong, weights = (
+        held_out.probabilities[among, 0],
+        held_out.wrong[among],
+        held_out.counts[among],
+    )
+    traffic = np.sort(held_out.traffic)[::-1]
+    last_of_a_tie = np.diff(traffic, append=0) < 0
 
     def threshold(counts: Array, level: float) -> float:
-        answers = Answers(confidences[sure], wrong[sure], counts, noticed=margins.answered_share)
-        risks = risks_of(traffic, most_overconfidence(answers, level))
-        levels, calls, mistakes = totals_from(traffic, np.ones(len(traffic)), risks)
-        return _lowest(levels[mistakes <= rate * calls], rate, margins)
+        chances = chance_of_breaking(
+            rate, Answers(confidences, wrong, counts, margins.answered_share), traffic
+        )
+        return _lowest(traffic[last_of_a_tie & (chances <= level)], rate, margins)
 
     # Each answer counts once, which wastes none, unless audits show that the unasked calls are worse.
-    lowest = threshold(np.ones(sure.sum()), margins.significance_level)
+    lowest = threshold(np.ones(len(wrong)), margins.significance_level)
     if not is_broken(wrong[confidences >= lowest], weights[confidences >= lowest], rate):
         return lowest
     # The weights are used only when they look bad, which is margin enough.
-    effective = weights[sure] * effective_size(weights[sure]) / weights[sure].sum()
-    return max(lowest, threshold(effective, level=0.5))
+    return max(lowest, threshold(weights * effective_size(weights) / weights.sum(), level=0.5))
 
 
 def _guard(held_out: HeldOut, route: str, asked: float, misrouted: Array) -> tuple[float, str | None]:

@@ -7,14 +7,14 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from callroute.decision.proof import effective_size, is_broken
+from callroute.decision.proof import is_broken
 from callroute.decision.thresholds import (
     OUT_OF_SCOPE,
     HeldOut,
     Margins,
     general_threshold,
     labels_needed,
-    settled,
+    proven_or_estimated,
 )
 from callroute.evaluation.judged import Judged
 from callroute.learning.sample import Sample
@@ -26,7 +26,7 @@ from callroute.training.answers import Request
 from callroute.training.trainer import with_predictions
 
 FEWEST_ANSWERS = 30
-MOST_AUDITS, LEAST_AUDITS = 0.2, 0.01
+MOST_AUDITS, LEAST_UNPROVEN_AUDITS, PROVEN_AUDITS = 0.2, 0.02, 0.01
 # An IVR that sends answers back does so for most questions, and a stray test call proves nothing.
 ANSWERS_SEEN, ANSWERED_SHARE = 5, 0.2
 _LATEST_QUESTIONS = 500
@@ -69,7 +69,7 @@ def held_out_of(
         weights=sample.weights[heard][answered],
         traffic=every.probabilities[sample.latest[heard] & every.acceptable, 0],
     )
-    return settled(held_out, rate)
+    return proven_or_estimated(held_out, rate)
 
 
 def promise_of(
@@ -93,9 +93,9 @@ def audit_share(held_out: HeldOut, rate: float) -> float:
     if held_out.weights is None:
         return MOST_AUDITS
     if held_out.proven:
-        return LEAST_AUDITS
-    evidence = effective_size(held_out.weights[held_out.reaching(general_threshold(held_out, rate))])
-    return round(max(MOST_AUDITS / (1 + evidence / labels_needed(rate)), LEAST_AUDITS), 3)
+        return PROVEN_AUDITS
+    answers = int(held_out.reaching(general_threshold(held_out, rate)).sum())
+    return round(max(MOST_AUDITS / (1 + answers / labels_needed(rate)), LEAST_UNPROVEN_AUDITS), 3)
 
 
 def can_audit(model: Model, requests: Sequence[Request]) -> bool:

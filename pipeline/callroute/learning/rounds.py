@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import compress
 
 from msgspec.structs import replace
@@ -86,14 +87,18 @@ def _retrain(old: Router, examples: list[Utterance], requests: list[Request]) ->
     rate, enough = old.rates.misroute, can_rest_on(sample, old.model.held_out)
     calls = [call.as_evidence() for call in sample.calls]
     calibrating = enough and sample.answers >= ANSWERS_TO_CALIBRATE
-    model, predictions = fit_model(
+    fit = partial(
+        fit_model,
         [*examples, *labelled],
         classifier_of(old.model.method),
         old.model.rates if old.policy_file else old.rates,  # a policy's rates stay in the policy
         language=old.model.text_rules.language,
         encoder=old.model.encoder and old.model.encoder.remembering(_REMEMBERED_VECTORS),
-        trial=[replace(call, picked=not calibrating) for call in calls],
     )
+    model, predictions = fit(trial=[replace(call, picked=not calibrating) for call in calls])
+    if calls and not enough and model.held_out.proven:
+        # Training's promise stands. It withholds routes to allow for new subjects, but not in a trial.
+        model = fit().model
     standing = model.held_out
     if enough:
         unproven = [route for route in old.model.held_out.unproven if counts[route] < PROOF_OF_A_ROUTE]
