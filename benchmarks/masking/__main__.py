@@ -22,26 +22,43 @@ def main():
 
 
 @main.command("written")
-@click.argument("name", type=click.Choice(["turns", "harder_turns"]), default="turns")
+@click.argument("name", type=click.Choice(written.NAMES), default="turns")
 def written_turns(name):
     """The model-written turns."""
     turns = written.turns(name)
     leaking = [turn for turn in turns if turn.shown()]
-    counts, leaks = (Counter(turn.language for turn in some) for some in (turns, leaking))
-    print_table(
-        ["Language", "Turns", "With a marked word shown"], [[k, n, leaks[k]] for k, n in counts.items()]
+    print_head(
+        "Language", "Turns", "With a marked word shown", "With none masked", "With another word masked"
     )
+    for language in dict.fromkeys(turn.language for turn in turns):
+        own = [turn for turn in turns if turn.language == language]
+        leaks = [turn for turn in own if turn.shown()]
+        whole = sum(masking.mask_text(turn.text) == turn.text for turn in leaks)
+        print_row(language, len(own), len(leaks), whole, sum(bool(turn.lost()) for turn in own))
     print_table(["Said", "Shown"], [[turn.marked, masking.mask_text(turn.text)] for turn in leaking])
 
 
 @main.command("spoken")
 def spoken_turns():
-    """The secrets that PocketSphinx decoded: how much of each its whole list shows."""
-    print_head("List", *SHARES)
-    for name, mask in {"As decoded": lambda utterance: utterance, "Masked": masking.mask_utterance}.items():
-        pairs = zip(spoken.script(), spoken.decoded(), strict=True)
-        counts = Counter(_share(turn.shown_in(mask(heard)), len(turn.secret)) for turn, heard in pairs)
-        print_row(name, *(counts[share] for share in SHARES))
+    """The secrets that PocketSphinx decoded: how much of each its whole list shows.
+
+    A list also seems to show words by chance, so each is searched for the next secret of its kind too.
+    """
+    script, heard = spoken.script(), spoken.decoded()
+    masked = list(map(masking.mask_utterance, heard))
+    others = [
+        turn._replace(
+            secret=next(other.secret for other in script[at + 1 :] + script if other.kind == turn.kind)
+        )
+        for at, turn in enumerate(script)
+    ]
+    rows = {"As decoded": (script, heard), "Masked": (script, masked), "Masked, by chance": (others, masked)}
+    print_head("Words that count", "List", *SHARES)
+    for test, shown in {"Anywhere": spoken.Spoken.shown_in, "In order": spoken.Spoken.pieced_from}.items():
+        for name, (turns, lists) in rows.items():
+            pairs = zip(turns, lists, strict=True)
+            counts = Counter(_share(shown(turn, utterance), len(turn.secret)) for turn, utterance in pairs)
+            print_row(test, name, *(counts[share] for share in SHARES))
 
 
 @main.command()

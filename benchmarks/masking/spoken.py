@@ -1,7 +1,10 @@
 """Made-up secrets, spoken with hesitations over a simulated telephone line and decoded by PocketSphinx."""
 
 import random
+from collections.abc import Iterator
 from functools import cache
+from itertools import product
+from math import inf
 from typing import NamedTuple
 
 import pocketsphinx
@@ -10,11 +13,12 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks.corpora import CACHE
 from benchmarks.sample.telephone import telephone
 from callroute import codec
-from callroute.language.normalising import normalise
-from callroute.messages import Utterance
+from callroute.language.normalising import MASK, normalise
+from callroute.messages import Hypothesis, Utterance
 from callroute.recognisers.live import open_decoder
 
 SECRETS = 200
+_OVERLAP = 0.05  # the share of a turn by which two hypotheses may differ on where a word ends
 
 _DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
@@ -50,6 +54,25 @@ class Spoken(NamedTuple):
         heard = {word for hypothesis in utterance.nbest for word in hypothesis.text.split()} - others
         return sum(any(_sound_alike(word, other) for other in heard) for word in self.secret)
 
+    def pieced_from(self, utterance: Utterance) -> int:
+        """How many of the secret's words a reader gets in the right order, from any of the hypotheses.
+
+        This reader also hears "nine" in "mine", and one word in two that run together.
+        """
+        guesses = {guess for hypothesis in utterance.nbest for guess in _guesses(hypothesis)}
+        ends = [0.0]  # for each count of words, the earliest place by which that many were got
+        for word in self.secret:
+            heard = [guess for guess in guesses if _may_be_heard(word, guess.phones)]
+            later = [min((g.end for g in heard if g.start >= end - _OVERLAP), default=inf) for end in ends]
+            ends = list(map(min, [*ends, inf], [0.0, *later]))
+        return sum(end < inf for end in ends) - 1
+
+
+class Guess(NamedTuple):
+    start: float  # as a share of the hypothesis, since rivals have no times
+    end: float
+    phones: tuple[str, ...]
+
 
 def script() -> list[Spoken]:
     rng = random.Random(0)
@@ -70,8 +93,30 @@ def decoded() -> list[Utterance]:
 
 def _sound_alike(word: str, other: str) -> bool:
     """A word of four phones or more may differ by one, as "hero" does from "zero"."""
-    phones, other_phones = ((_dictionary().lookup_word(each) or each).split() for each in (word, other))
-    return Levenshtein.distance(phones, other_phones) <= (len(phones) >= 4)
+    return Levenshtein.distance(_phones(word), _phones(other)) <= (len(_phones(word)) >= 4)
+
+
+def _guesses(hypothesis: Hypothesis) -> Iterator[Guess]:
+    """Each word that is shown, and each two in a row."""
+    words = normalise(hypothesis.text).split()
+    for start, length in product(range(len(words)), (1, 2)):
+        if MASK not in (run := words[start : start + length]):
+            yield Guess(start / len(words), (start + len(run)) / len(words), sum(map(_phones, run), ()))
+
+
+def _may_be_heard(word: str, phones: tuple[str, ...]) -> bool:
+    """One phone may differ, but in a short word only a consonant, and two phones must stay."""
+    own = _phones(word)
+    changed = set(own) ^ set(phones)
+    is_close = len(own) >= 4 or (
+        not any(phone[0] in "AEIOU" for phone in changed) and len(set(own) & set(phones)) > 1
+    )
+    return Levenshtein.distance(own, phones) <= is_close
+
+
+@cache
+def _phones(word: str) -> tuple[str, ...]:
+    return tuple((_dictionary().lookup_word(word) or word).split())
 
 
 @cache

@@ -1,6 +1,7 @@
-"""Model-written turns that hold secrets, from `turns.yaml` and `harder_turns.yaml`."""
+"""Model-written turns that hold secrets, from the YAML files beside this one."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import yaml
 from callroute.language.masking import mask_text
 from callroute.language.normalising import MASK, keys_of
 
+NAMES = ("turns", "harder_turns", "fresh_turns")
 _MARKED = re.compile(r"\{(.*?)\}")
 
 
@@ -22,13 +24,21 @@ class Turn(NamedTuple):
         return _MARKED.sub(r"\1", self.marked)
 
     def shown(self) -> list[str]:
-        """The words of the secret that masking leaves."""
-        kept = list(keys_of(mask_text(self.text)))
-        secret = keys_of(" ".join(_MARKED.findall(self.marked)))
-        for word in keys_of(_MARKED.sub(" ", self.marked)):
-            if word in kept:
-                kept.remove(word)
-        return [word for word in kept if word != MASK and word in secret]
+        """The words of the secret that masking leaves in their places."""
+        return [word for word, is_secret, kept in self._words() if is_secret and kept]
+
+    def lost(self) -> list[str]:
+        """The other words that masking takes."""
+        return [word for word, is_secret, kept in self._words() if not is_secret and not kept]
+
+    def _words(self) -> Iterator[tuple[str, bool, bool]]:
+        """Each word, whether it is marked, and whether it is kept."""
+        secret: set[int] = set()
+        for mark in _MARKED.finditer(self.marked):
+            before = _MARKED.sub(r"\1", self.marked[: mark.start()])
+            secret.update(range(len(keys_of(before)), len(keys_of(before + mark[1]))))
+        pairs = zip(keys_of(self.text), keys_of(mask_text(self.text)), strict=True)
+        return ((word, at in secret, kept != MASK) for at, (word, kept) in enumerate(pairs))
 
 
 def turns(name: str = "turns") -> list[Turn]:
