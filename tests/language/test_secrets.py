@@ -9,7 +9,7 @@ from callroute.language.lexicon import lexicons
 from callroute.language.masking import mask_text, mask_utterance, mask_words, own_patterns
 from callroute.language.normalising import MASK, keys_of
 from callroute.language.numbers import all_numbers
-from callroute.language.rules import TextRules, text_rules_for
+from callroute.language.rules import TextRules, natural_text, text_rules_for
 from callroute.scoring.batch import batch_of
 from callroute.scoring.wording import careful_wording
 from tests.builders import wording_of
@@ -51,7 +51,24 @@ def masked_list(*texts, patterns=()):
         ("the twelfth of the eighth ninety five", "the # of the # # #"),
         ("my old password was otter and the new one is badger", "my old password was # and the new one is #"),
         ("my password is purple and orange", "my password is # and #"),
-        ("I'm staying at the Old Forge", "i'm staying at the # #"),
+        ("I'm staying at the Old Forge", "i'm staying at # # #"),
+        ("born in May two thousand and one", "born in # # # # #"),
+        ("my passphrase is snow on red hills", "my passphrase is # # # #"),
+        ("my password, well, artichoke", "my password # #"),
+        ("I typed gooseberry four two and it failed", "i typed # # # and it failed"),
+        ("it's Ondrej Vlasak and I lost my card", "it's # # and i lost my card"),
+        ("my password is feed the black cat", "my password is # # # #"),
+        ("I keyed in Gooseberry7 twice", "i keyed in # twice"),
+        ("Church Road number two, there's a fire", "# # # # there's a fire"),
+        ("Susan Okoro, 3 March 1984", "# # # # #"),
+        ("my name is Ben Okoro", "my name is # #"),
+        ("come to flat 2 Tolpuddle Road in Wexcombe please", "come to # # # # # # please"),
+        ("we're on Tolpuddle Road and I smell gas", "we're on # # and i smell gas"),
+        ("I live at Mill Lane the roof has fallen in", "i live at # # the roof has fallen in"),
+        ("my name is Jo and sewage is coming in", "my name is # and sewage is coming in"),
+        ("send the receipt to jo at example dot com", "send the receipt to # # # # #"),
+        ("a bill for six hundred pounds", "a bill for # # pounds"),
+        ("estoy en calle Olmo siete y huele a gas", "estoy en # # # y huele a gas"),
         ("Susan Okoro here, I lost my card", "# # here i lost my card"),
         ("send it to jo ash up example dot com", "send it to # # up # dot com"),
         ("me llamo Inés Solana y huele a gas", "me llamo # # y huele a gas"),
@@ -81,6 +98,16 @@ def test_the_value_alone_is_masked(said, kept):
         "the a t m kept my card at 6 p m",
         "this is ridiculous",
         "1#",
+        "my son drank bleach",
+        "it's anaphylactic shock",
+        "my password expires soon",
+        "I live in a bungalow",
+        "the account holder is deceased",
+        "mein Mann röchelt bewusstlos",
+        "what's the quickest way to pay",
+        "put me through to John Smith",
+        "Passwort zurücksetzen",
+        "la password scaduta",
         "I am having trouble",
         "I want to report a fire to you",
         "mi contraseña es incorrecta",
@@ -109,7 +136,8 @@ def test_a_request_and_an_urgent_turn_stay_after_every_cue(language):
     for kind in lexicon.cues.values():
         value = "zorbel" if kind.longest else "4 7"
         openings = [f"{noun} {lexicon.links[0]} {value}" for noun in kind.nouns]
-        openings += [f"{cue} {value}" for cue in kind.before] + [f"{value} {cue}" for cue in kind.after]
+        openings += [f"{cue} {value}" for cue in kind.before + kind.openings]
+        openings += [f"{value} {cue}" for cue in kind.after]
         for opening in openings:
             for request in WHAT_FOLLOWS[language]:
                 kept = keys_of(mask_text(f"{opening} {request}"))
@@ -147,6 +175,31 @@ def test_among_rivals_two_digits_are_a_secret_and_so_are_strays_near_one():
     assert masked_list("it is 4821 i smell gas", "it is 4821 i smell g")[0] == "it is # i smell gas"
 
 
+def test_what_rivals_dispute_beside_a_secret_is_masked_up_to_the_request():
+    assert masked_list("it's 4821 sticky bun and my card broke", "it's 4821 sixty gun and my card woke") == [
+        "it's # # # and my card broke",
+        "it's # # # and my card woke",
+    ]
+
+
+def test_among_rivals_a_few_letters_are_a_secret_but_not_an_acronym_or_a_sum():
+    assert masked_list("use z q please", "use the cube please") == ["use # # please"] * 2
+    for heard in (
+        ["a t v at 6 p m", "the t v at 6 p m"],
+        ["pay twenty five pounds", "say twenty five pounds"],
+    ):
+        assert masked_list(*heard) == heard
+
+
+@pytest.mark.parametrize("number", ["25", "twenty five", "fünfundzwanzig"])
+def test_among_rivals_two_figures_are_masked_however_they_are_written(number):
+    assert masked_list(f"it was {number}", f"it has {number}")[0].startswith("it was #")
+
+
+def test_an_encoder_does_not_read_masked_words():
+    assert natural_text("# pounds\nit is # now\npin #\n#", ENGLISH) == "pounds\nit is now\npin\n#"
+
+
 def test_a_masked_word_keeps_no_detail():
     words = [Word(word, at, at + 1, 5, -60.0, 0.9) for at, word in enumerate(["pin", "is", "heaven", "4"])]
     [masked] = mask_utterance(Utterance("u", [Hypothesis("pin is heaven 4", -9.0, words)])).nbest
@@ -179,6 +232,7 @@ PIECES = [
     *("my pin is", "my name is", "i live at", "this is", "password", "born", "Susan", "mill", "lane", "gas"),
     *("four", "oh", "25", "to", "and", "um", "k", "q", "june", "third", "at", "dot com", "a@b.c", "#", "5%"),
     *("it's", "the", "密码是", "五一六", "卡", "cinco", "für", "[noise]"),
+    *("rhubarb", "road", "flat", "pounds", "calle", "here", "hash"),
 ]
 
 
@@ -201,9 +255,9 @@ def test_a_masked_list_is_scored_as_its_original_and_needs_no_more_masking(texts
     assert wording_of(nbest, TextRules()).lines == wording_of(masked.nbest, TextRules()).lines
 
 
-def test_no_more_of_the_written_turns_leak_than_the_docs_say():
-    assert sum(bool(turn.shown()) for turn in written.turns()) <= 3
-    assert sum(bool(turn.shown()) for turn in written.turns("harder_turns")) <= 18
+@pytest.mark.parametrize("name", ["turns", "harder_turns"])
+def test_no_written_turn_shows_a_word_of_its_secret(name):
+    assert [turn.marked for turn in written.turns(name) if turn.shown()] == []
 
 
 def test_a_text_that_is_all_cues_or_digits_is_masked_whole():

@@ -58,25 +58,10 @@ def secret_digits(words: list[str]) -> Iterator[int]:
         for run in _runs(figures, words, numbers):
             if _is_secret(run, words):
                 yield from _places(run)
-        for group in _near_each_other([figure for run in runs if not _doubtful(run) for figure in run]):
-            yield from _scattered(group, words)
-        # Two digits in a row show that a number is being read out, so one more nearby is enough.
-        # A lone "to" is not one when the sentence goes on.
+        # A lone "to" is no digit when the sentence goes on.
         likely = [run for run in runs if len(run) > 1 or not run[0].doubtful or run[0].end == len(words)]
         for group in _near_each_other(list(chain.from_iterable(likely))):
-            if len(group) >= SHORTEST_SECRET and any(starmap(_digit_by_digit, pairwise(group))):
-                yield from _places(group)
-
-
-def pair_clues() -> list[Clue]:
-    return [(_is_spoken_digit, _is_spoken_digit)]
-
-
-def pairs(words: list[str]) -> Iterator[int]:
-    """Two digits that are said one by one. Where words are misheard, the rest of the number may be near."""
-    for at, (first, second) in enumerate(pairwise(words)):
-        if first != second and _is_spoken_digit(first) and _is_spoken_digit(second):
-            yield from (at, at + 1)
+            yield from _scattered(group, words)
 
 
 def is_number(word: str) -> bool:
@@ -199,9 +184,17 @@ def _near_each_other(figures: list[Figure]) -> list[list[Figure]]:
 
 def _scattered(group: list[Figure], words: list[str]) -> Iterator[int]:
     """A lone word between two digits of such a number may well be a digit that was misheard."""
-    if not any(f.single for f in group) or any(f.digits >= SHORTEST_SECRET for f in group):
+    # The "for" of "for six hundred" is no digit.
+    if not any(f.single for f in group) or any(f.digits > 1 and f.value is None for f in group):
         group = list(filterfalse(_sounds_alike, group))
-    if len(group) >= SCATTERED_FIGURES and sum(figure.digits for figure in group) >= SCATTERED_DIGITS:
+    # Two digits in a row show that a number is being read out, so one more nearby is enough.
+    is_long = sum(figure.digits for figure in group) >= SCATTERED_DIGITS
+    is_sure = not all(figure.doubtful for figure in group)
+    if (
+        len(group) >= SCATTERED_FIGURES
+        and is_sure
+        and (is_long or any(starmap(_digit_by_digit, pairwise(group))))
+    ):
         yield from _places(group)
         for a, b in pairwise(group):
             if a.single and b.single and b.start == a.end + 1 and words[a.end] not in pauses():
@@ -214,14 +207,6 @@ def _digit_by_digit(first: Figure, second: Figure) -> bool:
 
 def _places(figures: list[Figure]) -> Iterator[int]:
     return chain.from_iterable(range(figure.start, figure.end) for figure in figures)
-
-
-def _is_spoken_digit(word: str) -> bool:
-    return word.isascii() and _common_numbers().get(word) == 1 and not _is_everyday(word)
-
-
-def _doubtful(run: list[Figure]) -> bool:
-    return all(figure.doubtful for figure in run)
 
 
 def _sounds_alike(figure: Figure) -> bool:

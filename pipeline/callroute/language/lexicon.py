@@ -18,6 +18,8 @@ class Cues(Struct, frozen=True, forbid_unknown_fields=True):
     nouns: list[str] = []  # "password", which needs a link such as "is", or else digits
     before: list[str] = []  # "i live at"
     after: list[str] = []  # "is my password"
+    openings: list[str] = []  # "avenida", which is masked with what follows it
+    any_word: bool = False  # whether its value may be any word, as a password may
 
 
 class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,7 +49,9 @@ class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
     domains: list[str] = []
     months: list[str] = []
     streets: list[str] = []
+    street_sounds: list[str] = []
     street_endings: list[str] = []
+    dwellings: list[str] = []
 
     cues: dict[str, Cues] = {}
     links: list[str] = []
@@ -57,7 +61,9 @@ class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
     changed_to: list[str] = []
     introductions: list[str] = []
     sign_offs: list[str] = []
-    first_names: list[str] = []
+    names: list[str] = []
+    inflections: list[str] = []
+    articles: list[str] = []
     particles: list[str] = []
     never_secret: list[str] = []
     topics: list[str] = []
@@ -105,15 +111,19 @@ def lexicons() -> dict[str, Lexicon]:
 
 
 @cache
-def in_any_language(field: str) -> Phrases:
-    """The phrases that any lexicon lists under a field."""
-    return Phrases(phrase for lexicon in lexicons().values() for phrase in getattr(lexicon, field))
+def in_any_language(*fields: str) -> Phrases:
+    """The phrases that any lexicon lists under these fields."""
+    return Phrases(
+        phrase for each in lexicons().values() for field in fields for phrase in getattr(each, field)
+    )
 
 
 @lru_cache(maxsize=50_000)
 def is_ordinary(word: str) -> bool:
-    """Whether a word belongs to a request, in any language."""
-    return any(word.partition("'")[0] in in_any_language(field).words for field in ("never_secret", "topics"))
+    """Whether a word belongs to a request, in any language. The French "j'ai" does, but not a bare "j"."""
+    if len(word) == 1 and word.isascii() and word not in in_any_language("letter_sounds").words:
+        return False
+    return word.partition("'")[0] in in_any_language("never_secret", "topics").words
 
 
 @cache

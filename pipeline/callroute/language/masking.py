@@ -8,38 +8,26 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache
 from itertools import accumulate, chain, groupby
-from typing import NamedTuple
 
 import regex
 from msgspec.structs import replace
-from rapidfuzz.distance import Levenshtein
 
 from callroute import limits
 from callroute.errors import CallrouteError
 from callroute.language import cues, digits, shapes
-from callroute.language.lexicon import in_any_language
 from callroute.language.normalising import MASK, UNSPACED, characters, keys_of, without_accents, written_words
+from callroute.language.rivals import Alignment, Place, poolable
 from callroute.language.screening import Clue, Screen
 from callroute.messages import Hypothesis, Utterance, Word, our_context
 
 # Reading costs by the character, so a huge list is cut to its best hypotheses.
 READ_CHARACTERS = 30_000
 ENTRY_CHARACTERS = 2 * limits.TEXT_CHARACTERS  # past these, a hypothesis's `words` are not read
-FEWEST_TO_POOL = 3  # different digits and letters in a list, which a reader might piece together
 # Masking one secret can bring two words together that make another. More rounds find nothing in real speech.
 _ROUNDS = 4
-_REACH = 3  # slots: one word, and the gaps on both sides of it
 _WRITTEN_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[[\w'’]--[{UNSPACED}]]+", regex.V1)
 
-
 Patterns = Sequence[regex.Pattern[str]]
-
-
-class Place(NamedTuple):
-    line: int
-    word: int
-
-
 Finder = Callable[[list[str]], Iterable[int]]  # gives the places of one hypothesis's secret words
 
 
@@ -69,22 +57,23 @@ def mask_words(words: list[str], patterns: Patterns = ()) -> list[str]:
 
 def mask_lines(lines: list[list[str]], known: Sequence[Set[str]] = ()) -> list[list[str]]:
     """Mask the words of a list's hypotheses, best first. `known` has keys to mask in each, besides."""
-    masked = keys = list(map(_keys, lines))
+    keys = [tuple(_keys(line)) for line in lines]
+    numbers = {line: number for number, line in enumerate(dict.fromkeys(keys))}
+    masked = list(map(list, numbers))
+    secrets = set(_secrets(masked))
+    for line, hidden in zip(keys, known, strict=False):
+        secrets.update(Place(numbers[line], at) for at, key in enumerate(line) if key in hidden)
+    if not secrets:
+        return lines
+    alignment, has_rivals = Alignment(masked), _has_rivals(masked)
+    masked = alignment.masked(masked, secrets)
+    # Only a list that held a secret is searched for its remains, since a caller may press 1 and the hash key.
+    secrets = set(alignment.remains(masked) if has_rivals else _leftovers(masked))
     for _ in range(_ROUNDS):
-        secrets = set(_secrets(masked))
-        for number, (line, hidden) in enumerate(zip(masked, known, strict=False)):
-            secrets.update(Place(number, at) for at, key in enumerate(line) if key in hidden)
-        if masked is not keys:  # only now, since a caller may press 1 and then the hash key
-            secrets.update(_remains(masked))
-        if not secrets:
+        masked = alignment.masked(masked, secrets) if secrets else masked
+        if not (secrets := set(_secrets(masked))):
             break
-        masked = _masked_everywhere(masked, secrets)
-    return lines if masked is keys else list(map(_rejoined, lines, masked))
-
-
-def holds_secret(text: str) -> bool:
-    """Whether masking would change a list, given as its normalised words with a line for each hypothesis."""
-    return any(_secrets([_keys(line.split()) for line in text.split("\n")]))
+    return [_rejoined(line, masked[numbers[own]]) for line, own in zip(lines, keys, strict=True)]
 
 
 @cache
@@ -92,7 +81,6 @@ def secret_clues() -> dict[Finder, list[Clue]]:
     """A finder reads only the hypotheses that hold one of its clues. Few lists hold any."""
     return {
         digits.secret_digits: digits.digit_clues(),
-        digits.pairs: digits.pair_clues(),
         shapes.spellings: shapes.spelling_clues(),
         shapes.emails: shapes.email_clues(),
         shapes.dates: shapes.date_clues(),
@@ -129,12 +117,13 @@ def _secrets(lines: list[list[str]]) -> Iterator[Place]:
     """The secret words that are not masked yet."""
     for number, words in enumerate(lines):
         for finder in _screen().kinds_in(words):
-            if len(lines) > 1 or finder is not digits.pairs:
-                yield from (Place(number, at) for at in finder(words) if words[at] != MASK)
-    if len(lines) > 1 and sum(map(shapes.is_symbol, set().union(*lines))) >= FEWEST_TO_POOL:
-        pooled, places = _pooled(lines)
-        found = chain(digits.secret_digits(pooled), shapes.spellings(pooled))
-        yield from (places[at] for at in found if pooled[at] != MASK)
+            yield from (Place(number, at) for at in finder(words) if words[at] != MASK)
+    if _has_rivals(lines):
+        yield from poolable(lines)
+
+
+def _has_rivals(lines: list[list[str]]) -> bool:
+    return len(set(map(tuple, filter(None, lines)))) > 1
 
 
 @cache
@@ -142,31 +131,8 @@ def _screen() -> Screen[Finder]:
     return Screen(secret_clues())
 
 
-def _remains(lines: list[list[str]]) -> Iterator[Place]:
-    """What a list that holds a secret may still show of it. Among rivals, its parts may lie far apart."""
-    if len(lines) == 1:
-        yield from (Place(0, at) for at in chain(shapes.leftovers(lines[0]), digits.pairs(lines[0])))
-        return
-    top, topics = next(filter(None, lines)), in_any_language("topics").words
-    # A rival's stray letter must not cost the request its "gas".
-    kept = {2 * at + 1 for at, word in enumerate(top) if word in topics}
-    for number, words in enumerate(lines):
-        if strays := list(shapes.strays(words)):
-            slots = _slots(words, top)
-            yield from (Place(number, at) for at in strays if slots[at] not in kept)
-
-
-def _pooled(lines: list[list[str]]) -> tuple[list[str], list[Place]]:
-    """What a reader would piece together: the top hypothesis, with any digit or letter that a rival has."""
-    best: dict[int, Place] = {}
-    symbols: dict[int, Place] = {}
-    for number, slots in enumerate(_aligned(lines)):
-        best = best or {slot: Place(number, at) for at, slot in enumerate(slots)}
-        for at, slot in enumerate(slots):
-            if slot not in symbols and shapes.is_symbol(lines[number][at]):
-                symbols[slot] = Place(number, at)
-    places = [place for _, place in sorted((best | symbols).items())]
-    return [lines[place.line][place.word] for place in places], places
+def _leftovers(lines: list[list[str]]) -> Iterator[Place]:
+    return (Place(number, at) for number, line in enumerate(lines) for at in shapes.leftovers(line))
 
 
 def _matched(text: str, patterns: Patterns) -> set[str]:
@@ -180,38 +146,6 @@ def _matched(text: str, patterns: Patterns) -> set[str]:
             if any(touched[word.start() : word.end()]):
                 keys.update(keys_of(word[0]))
     return keys - {MASK}
-
-
-def _masked_everywhere(lines: list[list[str]], secrets: Iterable[Place]) -> list[list[str]]:
-    """Masks each secret word, and the words at the same place in the other lines."""
-    slots = _aligned(lines)
-    secret: set[int] = set()
-    for line, word in secrets:
-        # A word that this line lacks, right beside the secret, may be a misheard part of it.
-        slot, beside = slots[line][word], slots[line][max(word - 1, 0) : word + 2]
-        first = beside[0] + 1 if word else 0
-        last = beside[-1] - 1 if word + 1 < len(slots[line]) else slot + _REACH
-        secret.update([slot], range(max(first, slot - _REACH), min(last, slot + _REACH) + 1))
-    return [
-        [MASK if slot in secret else key for key, slot in zip(line, places, strict=True)]
-        for line, places in zip(lines, slots, strict=True)
-    ]
-
-
-def _aligned(lines: list[list[str]]) -> list[list[int]]:
-    """Each word's slot. Word `i` of the first line that has words is slot `2i + 1`, after the gap `2i`."""
-    top = next(filter(None, lines))
-    return [_slots(line, top) for line in lines]
-
-
-def _slots(line: list[str], top: list[str]) -> list[int]:
-    slots: list[int] = []
-    for step in Levenshtein.opcodes(line, top):
-        if step.tag == "delete":
-            slots += [2 * step.dest_start] * (step.src_end - step.src_start)
-        elif step.tag != "insert":
-            slots += range(2 * step.dest_start + 1, 2 * step.dest_end, 2)
-    return slots
 
 
 def _rejoined(words: list[str], masked_keys: list[str]) -> list[str]:

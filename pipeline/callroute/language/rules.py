@@ -86,7 +86,7 @@ def respelling_clues(rules: TextRules) -> list[Clue]:
 def natural_text(scored_text: str, rules: TextRules) -> str:
     """Scored hypotheses, a line each, as a pretrained encoder should read them.
 
-    Known words get their accents back, and Chinese loses its spaces.
+    Known words get their accents back, masked words are left out, and Chinese loses its spaces.
     """
     return rules.spelling.natural(scored_text) if rules.spelling else scored_text
 

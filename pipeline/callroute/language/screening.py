@@ -35,6 +35,7 @@ class Screen(Generic[Kind]):
             for clue in own:
                 self._add(clue)
                 self.ends[kind] |= 1 << self.width - 1
+        self._any_end = sum(self.ends.values())
         self.steps_of = lru_cache(REMEMBERED_WORDS)(self._steps_of)
 
     def kinds_in(self, words: Iterable[str]) -> list[Kind]:
@@ -43,7 +44,7 @@ class Screen(Generic[Kind]):
         for steps in map(self.steps_of, words):
             reached = (reached << 1 | starts) & steps | reached & waits
             ever |= reached
-        return [kind for kind, ends in self.ends.items() if ever & ends]
+        return [kind for kind, ends in self.ends.items() if ever & ends] if ever & self._any_end else []
 
     def _steps_of(self, word: str) -> int:
         """The bits of the steps that the word fits."""
@@ -67,6 +68,6 @@ def phrase_clues(phrases: Iterable[Sequence[str]], is_common: Test) -> list[list
     """A few clues that between them find these phrases, by their last three words, and little else."""
     groups = defaultdict(list)
     for ending in sorted({tuple(phrase[-3:]) for phrase in phrases}):
-        # Phrases can share a clue when their last words are rare, since these will seldom meet by chance.
-        groups[len(ending), len(ending) > 1 and is_common(ending[-1]) and ending[-1]].append(ending)
+        # Phrases can share a clue where they differ only in rare words, which will seldom meet by chance.
+        groups[tuple(word if ending[1:] and is_common(word) else "" for word in ending)].append(ending)
     return [[set(words) for words in zip(*group, strict=True)] for group in groups.values()]

@@ -1,26 +1,37 @@
-"""Finds the secrets that their shape gives away: spelt-out strings, e-mail addresses, dates and streets.
+"""Finds the secrets that their shape gives away: spellings, e-mail addresses, dates and streets.
 
 Each kind has clues that hint at it, and a search of one hypothesis that gives the places to mask.
 Words are keys, as `keys_of` gives them, and the lexicons of all languages are read as one.
 """
 
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import groupby, takewhile
-from string import ascii_lowercase
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 from callroute.language.digits import is_number, pauses
-from callroute.language.lexicon import Phrases, in_any_language, is_ordinary, lexicons
+from callroute.language.lexicon import in_any_language, is_ordinary
 from callroute.language.normalising import MASK
-from callroute.language.numbers import all_numbers
 from callroute.language.screening import Clue, phrase_clues
+from callroute.language.values import languages
+from callroute.language.word_kinds import (
+    is_date_part,
+    is_first_name,
+    is_rare,
+    is_read_out,
+    is_symbol,
+    letters,
+    ordinals,
+    runs_of,
+    sounds_like_symbol,
+)
 
 SHORTEST_SPELLING = 4  # most strings of three letters are acronyms
 LONGEST_MAILBOX = 3  # words before the "at", besides letters, numbers and signs
 LONGEST_DOMAIN = 6  # words
-FURTHEST_STRAY = 6  # words
 LONGEST_STREET_NAME = 3  # words between a house's number and "road"
+_LONGEST_ADDRESS = 12  # words on each side of "road"
+_LONGEST_DATE = 5  # words
+_BETWEEN_DATE_PARTS = ("articles", "particles", "hesitations", "joiners")
 
 # "qz7k4m", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
 _CODE = re.compile(r"(?=.{5})\d*[a-z]+\d+[a-z][a-z\d]*")
@@ -31,12 +42,12 @@ _FULL_DATE = re.compile("#m|m#|[do]m[do]|md*o+d|oodd")
 
 
 def spelling_clues() -> list[Clue]:
-    letters, examples = _letters(), in_any_language("as_in").first_words
+    examples = in_any_language("as_in").first_words
     return [
-        (letters, ..., is_symbol),
-        (is_symbol, ..., letters),
+        (letters(), ..., is_symbol),
+        (is_symbol, ..., letters()),
         (_may_be_letter, examples, ..., sounds_like_symbol, examples),
-        (letters, examples),
+        (letters(), examples),
         (lambda word: not word.isalpha() and not word.isdigit() and is_number(word),),
     ]
 
@@ -44,27 +55,27 @@ def spelling_clues() -> list[Clue]:
 def spellings(words: list[str]) -> Iterator[int]:
     """Letters that are read out, perhaps among digits: "k o v a r", "x j four k", "m as in mike"."""
     run: list[int] = []
-    at = letters = sure = symbols = paused = 0
+    at = named = sure = symbols = paused = 0
     while at <= len(words):
         word = words[at] if at < len(words) else ""
         length = in_any_language("acronyms").at(words, at) if not run else 0
-        if not length and (word in _letters() or _may_be_letter(word) or is_number(word)):
+        if not length and (word in letters() or _may_be_letter(word) or is_number(word)):
             length = _letter_with_example(words, at)
             run += range(at, at + length)
-            is_letter = word in _letters() or length > 2
-            letters += is_letter
+            is_letter = word in letters() or length > 2
+            named += is_letter
             sure += (is_letter or is_number(word)) + (length > 2)
             symbols, paused = symbols + 1 + (length > 2), 0
         elif run and not paused and (word in pauses() or word in in_any_language("address_signs").words):
             paused = 1
         else:
-            if letters and sure >= SHORTEST_SPELLING - 1 and symbols >= SHORTEST_SPELLING:
+            if named and sure >= SHORTEST_SPELLING - 1 and symbols >= SHORTEST_SPELLING:
                 yield from run
-            run, letters, sure, symbols = [], 0, 0, 0
+            run, named, sure, symbols = [], 0, 0, 0
         at += length or 1
     for at, word in enumerate(words):
         if not word.isalpha():
-            if _CODE.fullmatch(word):
+            if _CODE.fullmatch(word) or (word[-1].isdigit() and is_rare(word.rstrip("0123456789"))):
                 yield at
             elif _POSTCODE.fullmatch(" ".join(words[at : at + 2])):
                 yield from (at, at + 1)
@@ -76,7 +87,7 @@ def email_clues() -> list[Clue]:
 
 def emails(words: list[str]) -> Iterator[int]:
     """A written address is one word. A spoken one is a mailbox, "at", and a domain with a known end."""
-    domains, signs = in_any_language("domains"), in_any_language("address_signs")
+    domains, signs, done = in_any_language("domains"), in_any_language("address_signs"), 0
     for at, word in enumerate(words):
         if "@" in word:
             yield at
@@ -85,98 +96,92 @@ def emails(words: list[str]) -> Iterator[int]:
             end = max((place + found for place in places if (found := domains.at(words, place))), default=0)
             inner = [word for word in words[at + length : end - 2] if word not in signs.words]
             if end and not any(map(is_ordinary, inner[1:])) and (start := _mailbox(words, at)) < at:
-                yield from range(start, end)
-        elif at > 1 and domains.at(words, at) > 1 and word in signs.words:
+                yield from range(start, done := end)
+                # The caller may have explained it, as in "Kofi, then the number nine".
+                yield from (at for at in range(max(start - LONGEST_MAILBOX, 0), start) if is_rare(words[at]))
+        elif at > max(done, 1) and domains.at(words, at) > 1 and word in signs.words:
             yield from _misheard_mailbox(words, at - 1)
 
 
 def date_clues() -> list[Clue]:
-    months, ordinals = in_any_language("months").words, _ordinals()
-    day_or_year = ordinals | {MASK}
+    months = in_any_language("months").words
     return [
-        (months, ..., is_number),
-        (months, ..., day_or_year),
+        (months, ..., is_read_out),
         ({MASK}, ..., months),
-        (ordinals, ..., ordinals, is_number),
+        (ordinals(), ..., ordinals(), is_number),
     ]
-
-
-def is_month(word: str) -> bool:
-    return word in in_any_language("months").words
 
 
 def dates(words: list[str]) -> Iterator[int]:
     """A month with a day and a year. "The third of March" alone is mostly an appointment."""
-    for is_date, group in groupby(range(len(words)), lambda at: _is_in_date(words[at])):
-        places = [at for at in group if is_date and (words[at] == MASK or is_date_part(words[at]))]
-        kinds = "".join(_date_kind(words[at]) for at in places)
-        if _FULL_DATE.search(kinds):
+    for run in runs_of(words, _is_in_date):
+        places = [at for at in run if words[at] == MASK or is_date_part(words[at])]
+        if _FULL_DATE.search("".join(_date_kind(words[at]) for at in places)):
             yield from places
+            # The "and" of "two thousand and one" would show the century.
+            yield from (
+                at for at in range(places[0], places[-1]) if words[at] in in_any_language("joiners").words
+            )
 
 
 def street_clues() -> list[Clue]:
-    return [(_is_house, ..., in_any_language("streets").words), (_ends_as_street, _is_house)]
+    streets, sounds = in_any_language("streets").words, in_any_language("street_sounds").words
+    return [
+        (is_read_out, ..., streets | sounds),
+        (is_rare, streets),
+        (streets, ..., _is_house),
+        (_ends_as_street, ..., _is_house),
+    ]
 
 
 def streets(words: list[str]) -> Iterator[int]:
-    """A house and its street: "eighteen wharf road", or "lindenweg 22"."""
+    """A street with a house or with a rare name, as in "18 wharf road" and "lindenweg 22", and its town."""
+    sure, sounds = in_any_language("streets").words, in_any_language("street_sounds").words
     for at, word in enumerate(words):
-        if word in in_any_language("streets").words:
-            start = at
-            while start and at - start < LONGEST_STREET_NAME and _is_plain(words[start - 1]):
-                start -= 1
-            if 0 < start < at and _is_house(words[start - 1]):
-                while start and _is_house(words[start - 1]):
-                    start -= 1
-                yield from range(start, at + 1)
-        elif _ends_as_street(word) and at + 1 < len(words) and _is_house(words[at + 1]):
-            yield from (at, at + 1)
-
-
-@lru_cache(maxsize=50_000)
-def is_symbol(word: str) -> bool:
-    """Whether a word is a number or a letter, or was one before it was masked."""
-    return word == MASK or word in _letters() or is_number(word)
-
-
-def is_date_part(word: str) -> bool:
-    return is_month(word) or word in _ordinals() or is_number(word)
-
-
-def sounds_like_symbol(word: str) -> bool:
-    return _may_be_letter(word) or word in in_any_language("sound_alikes").words
+        if word in sure or word in sounds:
+            name = _back(words, at, _is_plain, LONGEST_STREET_NAME)
+            house = _back(words, name, _is_in_house)
+            if name < at and any(map(_is_house, words[house:name])):
+                start = in_any_language("hesitations").past(words, house)
+            elif word in sure and name < at and (is_rare(words[at - 1]) or _is_numbered(words, at + 1)):
+                start = _back(words, at, lambda word: not is_ordinary(word), LONGEST_STREET_NAME)
+            else:
+                continue
+        elif _ends_as_street(word) and _is_house(_next_word(words, at)):
+            start = _back(words, at, is_rare, LONGEST_STREET_NAME)
+        else:
+            continue
+        nearby = words[at : at + _LONGEST_ADDRESS]
+        yield from range(start, at + 1)
+        yield from (at + place for language in languages() for place in language.sequel(nearby, 1))
 
 
 def leftovers(words: list[str]) -> Iterator[int]:
-    """Numbers and letters that touch a masked word, which may have been a rival's misheard digit."""
-    for is_part, group in groupby(range(len(words)), lambda at: _is_sure_symbol(words[at])):
-        places = list(group)
-        if is_part and any(words[at] == MASK for at in places):
-            yield from (at for at in places if words[at] != MASK)
-
-
-def strays(words: list[str]) -> Iterator[int]:
-    """Whatever may be a digit or a letter, near a masked word. A word such as "to" must be beside one."""
-    sure, sound_alikes = list(map(_may_be_symbol, words)), in_any_language("sound_alikes").words
+    """What a lone hypothesis may still show of its secret: symbols in a row, a month nearby, or a name."""
+    yield from (at for run in runs_of(words, is_read_out) if len(run) > 1 for at in run)
     for at, word in enumerate(words):
-        may_be = sure[at] or (word in sound_alikes and any(sure[max(at - 1, 0) : at + 2]))
-        if may_be and word != MASK and MASK in words[max(at - FURTHEST_STRAY, 0) : at + FURTHEST_STRAY + 1]:
-            yield at
+        if not is_ordinary(word) and MASK in words[max(at - _LONGEST_DATE, 0) : at + _LONGEST_DATE]:
+            yield from range(at, at + in_any_language("months").at(words, at))
+        if at and is_first_name(words[at - 1]) and is_rare(word):
+            yield from (at - 1, at)
+
+
+def _back(words: list[str], end: int, fits: Callable[[str], bool], longest: int = _LONGEST_ADDRESS) -> int:
+    """Where the words that fit, and that stop before `end`, begin."""
+    return end - len(list(takewhile(fits, reversed(words[max(end - longest, 0) : end]))))
+
+
+def _next_word(words: list[str], at: int) -> str:
+    after = in_any_language("hesitations").past(words, at + 1)
+    return words[after] if after < len(words) else ""
+
+
+def _is_numbered(words: list[str], at: int) -> bool:
+    return bool(in_any_language("dwellings").at(words, at)) and _is_house(_next_word(words, at))
 
 
 def _is_plain(word: str) -> bool:
     return not (is_symbol(word) or word in in_any_language("never_secret").words)
-
-
-@lru_cache(maxsize=50_000)
-def _is_sure_symbol(word: str) -> bool:
-    return (is_symbol(word) or word in _ordinals()) and not is_ordinary(word)
-
-
-@lru_cache(maxsize=50_000)
-def _may_be_symbol(word: str) -> bool:
-    sounds_like_digit = word in in_any_language("sound_alikes").words
-    return (is_symbol(word) or is_date_part(word) or sounds_like_digit) and not is_ordinary(word)
 
 
 def _ends_as_street(word: str) -> bool:
@@ -185,6 +190,11 @@ def _ends_as_street(word: str) -> bool:
 
 def _is_house(word: str) -> bool:
     return word == MASK or (is_number(word) and not is_ordinary(word))
+
+
+def _is_in_house(word: str) -> bool:
+    """As the words of "flat three b" are."""
+    return is_read_out(word) or word in in_any_language("dwellings").words
 
 
 def _may_be_letter(word: str) -> bool:
@@ -210,7 +220,13 @@ def _mailbox(words: list[str], end: int) -> int:
         word = words[at - 1]
         joined = signs.at(words, at) > 0
         plain += not (joined or is_symbol(word))
-        if plain > LONGEST_MAILBOX or (is_ordinary(word) and not joined) or not word.isascii():
+        # A topic, such as "old", may be the first word.
+        is_first = at > 1 and _is_plain(word) and words[at - 2] in in_any_language("particles").words
+        if (
+            plain > LONGEST_MAILBOX
+            or (is_ordinary(word) and not (joined or is_first or len(word) == 1))
+            or not word.isascii()
+        ):
             break
         start = at = at - 1
     return start
@@ -226,33 +242,12 @@ def _misheard_mailbox(words: list[str], domain: int) -> Iterator[int]:
 
 
 def _is_in_date(word: str) -> bool:
-    return word == MASK or is_date_part(word) or word in _between_date_parts()
+    return word == MASK or is_date_part(word) or word in in_any_language(*_BETWEEN_DATE_PARTS).words
 
 
 def _date_kind(word: str) -> str:
     """`m` for a month, `o` for an ordinal, `d` for any other number, and `#` for a masked word."""
-    if is_month(word):
+    if word in in_any_language("months").words:
         return "m"
-    is_ordinal = word in _ordinals() or (word[0].isdigit() and word[-1].isalpha())
+    is_ordinal = word in ordinals() or (word[0].isdigit() and word[-1].isalpha())
     return MASK if word == MASK else "o" if is_ordinal else "d"
-
-
-@cache
-def _between_date_parts() -> frozenset[str]:
-    return in_any_language("particles").words | in_any_language("hesitations").words
-
-
-@cache
-def _letters() -> frozenset[str]:
-    """The names of letters that are seldom anything else."""
-    return (
-        frozenset(ascii_lowercase).union(in_any_language("letters").words)
-        - in_any_language("letter_sounds").words
-    )
-
-
-@cache
-def _ordinals() -> frozenset[str]:
-    """The last word of each day of the month, in any inflection that German gives it."""
-    days = Phrases(all_numbers()[language].ordinal(day) for language in lexicons() for day in range(1, 32))
-    return frozenset(keys[-1] + ending for keys in days.all for ending in ("", "n", "r"))

@@ -20,6 +20,7 @@ from callroute.language.screening import REMEMBERED_WORDS, Clue, phrase_clues
 _SHORTEST_STEM = 3  # so that "size" and "four" keep their endings
 _DAYS = range(1, 32)
 _WORD = re.compile(r"\S+")
+_MASK_AMONG_WORDS = re.compile(f"{MASK} | {MASK}")
 _DIGITS_OR_LETTERS = re.compile(r"\d+|\D+")
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
@@ -57,11 +58,12 @@ class Spelling(Struct, frozen=True, dict=True, omit_defaults=True):
 
     def clues(self) -> list[Clue]:
         """Among words in their forms, of what `respell` may do besides. A dropped word's form is empty."""
-        phrases = [phrase.split()[-2:] for own in self._phrases.values() for phrase in own]
+        phrases = [phrase.split() for own in self._phrases.values() for phrase in own]
         numbers = {form.partition(" ")[0] for form in self._numbers} | set(self.joiners)
         return [({"", MASK},), (self._ends_of_sums, numbers), *phrase_clues(phrases, is_common=bool)]
 
     def natural(self, text: str) -> str:
+        text = _MASK_AMONG_WORDS.sub("", text)  # an encoder would read it as a hashtag
         if self.accents:
             text = _WORD.sub(lambda word: self._accented(word[0]), text)
         return text if text.isascii() else _SPACE_IN_UNSPACED.sub("", text)

@@ -11,11 +11,11 @@ from operator import or_
 
 import numpy as np
 
-from callroute.language.masking import FEWEST_TO_POOL, secret_clues
+from callroute.language.masking import secret_clues
 from callroute.language.normalising import keys_of, without_accents
+from callroute.language.rivals import FEWEST_TO_POOL, is_piece, piece_clues
 from callroute.language.rules import TextRules, respelling_clues, scored_words
 from callroute.language.screening import REMEMBERED_WORDS, Screen
-from callroute.language.shapes import is_symbol
 from callroute.scoring.kernel import Array, kernel
 from callroute.scoring.lists import lists_of
 
@@ -42,7 +42,7 @@ class _Words:
 
     def __init__(self, rules: TextRules) -> None:
         self._rules = rules
-        self._secrets = secrets = Screen({"any": chain.from_iterable(secret_clues().values())})
+        self._secrets = secrets = Screen({"any": chain(piece_clues(), *secret_clues().values())})
         self._phrases = phrases = Screen({"any": respelling_clues(rules)})
         rows = [
             self._lanes(secrets.starts, phrases.starts),
@@ -58,7 +58,7 @@ class _Words:
         word = spelt.decode()
         form, key = " ".join(scored_words([word], self._rules)), without_accents(word)
         # Masking takes Chinese apart, and format 1 does not, so there such a word calls for a closer look.
-        symbols = is_symbol(key) if word.isascii() or len(keys_of(word)) == 1 else FEWEST_TO_POOL
+        symbols = is_piece(key) if word.isascii() or len(keys_of(word)) == 1 else FEWEST_TO_POOL
         steps = self._lanes(
             self._secrets.steps_of(key), reduce(or_, map(self._phrases.steps_of, form.split(" ")))
         )

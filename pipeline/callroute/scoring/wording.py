@@ -11,7 +11,7 @@ from msgspec import Struct
 from rapidfuzz.distance import Indel
 
 from callroute import limits
-from callroute.language.masking import READ_CHARACTERS, affordable, holds_secret, mask_lines
+from callroute.language.masking import READ_CHARACTERS, affordable, mask_lines
 from callroute.language.normalising import plain_text, written_words
 from callroute.language.rules import TextRules, as_heard, heard_words, scored_words
 from callroute.messages import Hypothesis
@@ -35,19 +35,19 @@ def wordings_of(lists: Sequence[list[Hypothesis]], rules: TextRules = FORMAT_1) 
     """The same as `careful_wording` gives, but most lists need only be skimmed, which is far quicker."""
     texts, wordings = [_heard_text(hypotheses, rules) for hypotheses in lists], []
     for hypotheses, heard, (scored, secret, phrase) in zip(lists, texts, skim(texts, rules), strict=True):
-        if not heard or (secret and holds_secret(heard)):
+        if not heard:
             wordings.append(careful_wording(hypotheses, rules))
-        else:
-            lines = _respelt(heard, rules) if phrase else scored.split("\n")
-            wordings.append(_wording(hypotheses, heard, lines, rules))
+            continue
+        masked = _masked_text(hypotheses, rules) if secret else heard
+        lines = _respelt(masked, rules) if phrase or masked != heard else scored.split("\n")
+        wordings.append(_wording(hypotheses, masked, lines, rules))
     return wordings
 
 
 def careful_wording(hypotheses: list[Hypothesis], rules: TextRules = FORMAT_1) -> Wording:
     if not hypotheses:
         return Wording([], [], [], 1.0)
-    lines = [written_words(hypothesis.text) for hypothesis in affordable(hypotheses)]
-    heard = "\n".join(" ".join(as_heard(words, rules)[: limits.WORDS]) for words in mask_lines(lines))
+    heard = _masked_text(hypotheses, rules)
     return _wording(hypotheses, heard, _respelt(heard, rules), rules)
 
 
@@ -74,6 +74,11 @@ def _heard_text(hypotheses: list[Hypothesis], rules: TextRules) -> str:
         heard = "\n".join([" ".join(heard_words(text, rules)) for text in texts])
     longest = max(map(len, heard.split("\n"))) if len(heard) > 2 * limits.WORDS else 0
     return heard if longest <= 2 * limits.WORDS else ""
+
+
+def _masked_text(hypotheses: list[Hypothesis], rules: TextRules) -> str:
+    lines = mask_lines([written_words(hypothesis.text) for hypothesis in affordable(hypotheses)])
+    return "\n".join([" ".join(as_heard(words, rules)[: limits.WORDS]) for words in lines])
 
 
 def _respelt(heard: str, rules: TextRules) -> list[str]:

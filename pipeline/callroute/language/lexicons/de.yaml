@@ -29,7 +29,7 @@ digits: {zwo: 2}
 repeats: {doppel: 2, zweimal: 2, dreimal: 3}
 pauses: [
   strich, bindestrich, schrägstrich, komma, punkt, dann, danach, gefolgt von, noch, die, entschuldigung, nein, nee,
-  ich meine, quatsch, also, ja, genau, moment, warten sie, mal, glaube,
+  ich meine, quatsch, also, ja, genau, moment, warten sie, mal, glaube, zweimal, dreimal,
 ]
 ranges: [zwischen]
 
@@ -43,6 +43,7 @@ street_endings: [straße, gasse, weg, allee, platz]
 cues:
   password:
     longest: 4
+    any_word: true
     nouns: [passwort, kennwort, geheimwort, sicherheitsantwort, benutzername]
     after: [ist mein passwort, ist mein kennwort]
   code:
@@ -60,7 +61,7 @@ cues:
   birth:
     longest: 3
     nouns: [geburtsdatum, geburtstag]
-    after: [geboren]
+    after: [geboren, geburtstag]
   date:
     longest: 0
     nouns: [geboren, gültig bis, ablaufdatum]
@@ -70,18 +71,20 @@ cues:
     before: [ich heiße, auf den namen, ist herr, ist frau, bin herr, bin frau, hier spricht]
     after: [am apparat]
   address:
-    longest: 7
+    longest: 10
     nouns: [adresse, anschrift]
-    before: [ich wohne, wir wohnen, wohnhaft]
+    before: [ich wohne, wir wohnen, wohnhaft, gezogen nach, umgezogen nach]
     after: [gezogen, umgezogen]
 links: [ist, lautet, war, sind, heißt, wäre]
-qualifiers: [von, für, auf, der, des]
+qualifiers: [von, für, auf, der, des, meiner, meines]
 stand_ins: [das neue, die neue, der neue, das alte, die alte]
 changes: [ändern, ändere, setzen, setze]
 changed_to: [auf, zu, in]
 introductions: [hier ist, ich bin]
-first_names: [de_DE]
-particles: [der, die, das, dem, den, in, im, am, an, von, van, nummer]
+inflections: [en, ung, iert, lich, keit]
+names: [de_DE]
+articles: [der, die, das]
+particles: [dem, den, in, im, am, an, von, van, nummer]
 never_secret: [
   ich, wir, sie, er, es, man, mir, mich, uns, mein, meine, meinen, meinem, meiner, unser, unsere, ihr, ihre, der, die,
   das, dem, den, ein, eine, einen, einem, einer, und, oder, aber, weil, dass, wenn, wie, was, wo, warum, in, im, am, an,

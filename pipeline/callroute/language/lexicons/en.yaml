@@ -191,7 +191,7 @@ sound_alikes: [won, to, too, for, fore, ate, hero, euro, free, tree, sex, sick, 
 pauses: [
   dash, hyphen, space, slash, stroke, comma, point, dot, then, next, followed by, another, a, digit, mhm, oh, eh,
   sorry, no, wait, i mean, actually, rather, that's wrong, okay, ok, yeah, yes, right, like, you know, so, well,
-  let me see, let's see, think, hang on, hold on, just a second, moment, what is it, it's, something,
+  let me see, let's see, think, hang on, hold on, just a second, moment, what is it, what was it, it's, something,
 ]
 ranges: [between]
 
@@ -202,7 +202,7 @@ letters: [
 ]
 letter_sounds: [
   a, i, o, u, be, see, sea, are, you, why, eye, tea, queue, cue, double, capital, small, uppercase, lowercase,
-  ray, hash, star, asterisk, exclamation,
+  ray, hash, star, asterisk, exclamation, mark,
 ]
 as_in: [as in, for]
 acronyms: [o clock, u s d, g b p, a m, p m, i b a n, a s a p, h t m l, h d m i, f a q s, a t m s, u s a, c v v, d o b, a t m, p i n]
@@ -216,16 +216,18 @@ domains: [
 ]
 months: [
   january, february, march, april, may, june, july, august, september, october, november, december, jan, feb, aug, sept,
-  oct, nov, dec,
+  oct, nov, dec, christmas day, christmas eve, boxing day, new year's day, new year's eve, halloween, valentine's day,
 ]
-streets: [
-  road, street, lane, avenue, boulevard, crescent, terrace, gardens, close, court, drive, square, row, way, place, rd,
-  st, ave, mews, wynd, parade, grove, circle, highway, parkway, trail, rise, quay, wharf,
+streets: [road, street, lane, avenue, boulevard, crescent, terrace, gardens, rd, ave, mews, wynd, parkway, quay, wharf]
+street_sounds: [
+  close, court, drive, square, row, way, place, st, parade, grove, circle, highway, trail, rise,
 ]
+dwellings: [number, flat, apartment, unit, suite, house, cottage]
 
 cues:
   password:
     longest: 4
+    any_word: true
     nouns: [
       password, pass word, passphrase, pass phrase, memorable word, memorable place, secret word, security word,
       code word, secret answer, security answer, security question, username, user name, user id,
@@ -235,7 +237,7 @@ cues:
       with the password,
     ]
     after: [is my password, that's my password, that is my password, is the password, that's the password,
-      that's the security answer, for the password, for my password, as my password]
+      that's the security answer, for the password, for my password, as my password, with a capital]
   code:
     longest: 4
     nouns: [
@@ -262,13 +264,13 @@ cues:
     longest: 3
     nouns: [name, surname]
     before: [
-      first name, last name, in the name of, under the name, i'm called, i am called, you're speaking to,
+      first name, last name, maiden name, in the name of, under the name, i'm called, i am called, you're speaking to,
       you are speaking to, you're speaking with, it's under, booked under, reserved under, account's under, account is under, booking is under, they call me, put it down as, surname, forename,
       mr, mrs, ms, mister, missus,
     ]
     after: [speaking]
   address:
-    longest: 7
+    longest: 10
     nouns: [address]
     before: [
       live at, live on, i live in, we live in, lives at, lives on, living at, reside at, staying at, stay at, located at,
@@ -282,11 +284,13 @@ changes: [change, changed, changing, set, reset, update, updated]
 changed_to: [to, as]
 introductions: [
   this is, i am, i'm, it's, it is, it was, that's, myself, call me, called, named, under, behalf of, mother, mum, mom,
-  father, dad, wife, husband, partner, son, daughter, brother, sister,
+  father, dad, wife, husband, partner, son, daughter, brother, sister, tried, typed, entered,
 ]
 sign_offs: [here, speaking, calling, ringing, phoning]
-first_names: [en_US, en_GB, en_IE, en_IN, en_NZ]
-particles: [hyphen, the, or, of, in, on, at, van, der, von, de, dr, doctor, miss, number, flat, apartment, unit]
+inflections: [ed, ing, ly, tion, sion, ment, ness, able, ible, ive]
+names: [en_US, en_GB, en_IE, en_IN, en_NZ]
+articles: [the]
+particles: [hyphen, or, of, in, on, at, over, under, near, outside, just outside, van, der, von, de, dr, doctor, miss]
 never_secret: [
   i, im, ive, we, you, he, she, it, its, they, me, us, them, my, our, your, his, her, their, this, that, thats, these,
   those, there, theres, here, a, an, the, and, but, or, so, because, if, when, while, since, as, than, though, although,
@@ -305,7 +309,8 @@ never_secret: [
   different, same, similar, unknown, unavailable, available, required, necessary, outdated, misspelt, misspelled, spelt,
   spelled, written, printed, listed, linked, registered, saved, stored, sent, supposed, due, ready, active, inactive,
   busy, engaged, disconnected, blank, empty, incomplete, verified, unverified, visible, hidden, safe, secure, weak,
-  stuck, bouncing, regarding, urgent, emergency, abroad, overseas, log, login, sign, access, use, make, find, check,
+  stuck, bouncing, regarding, urgent, emergency, abroad, overseas, log, login, sign, access, use, make, find, check, stop,
+  remember, unblock, unlock, expires,
   correct but, correct and, correct so, correct i, correct already, fine, review, warranty, guarantee, investigation, contract,
   until, till, days, weeks, months, years, hours, minutes, pounds, dollars, euros,
 ]
@@ -317,5 +322,5 @@ topics: [
   appointment, booking, claim, policy, internet, phone, app, website, system, file, record, letter, statement, form,
   screen, meter, boiler, heating, electricity, problem, issue, question, trouble, error, reason, thing, cancel, pay,
   book, report, send, tell, give, put, let, speak, talk, looking, having, wondering, new, old, first name, last name,
-  password, pin, address, email, name, date, postcode, country, uk, usa, eu, europe, united, area, middle, countryside,
+  username, password, pin, address, email, name, date, postcode, country, uk, usa, eu, europe, united, area, middle, countryside,
 ]

@@ -39,6 +39,7 @@ months: [enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, o
 cues:
   password:
     longest: 4
+    any_word: true
     nouns: [contraseña, clave, palabra secreta, respuesta de seguridad, respuesta secreta, usuario]
     after: [es mi contraseña, es mi clave, esa es la contraseña, es la contraseña, es la clave]
   code:
@@ -63,18 +64,20 @@ cues:
     before: [me llamo, se llama, a nombre de, y de nombre, de apellido, le habla, doña,
        soy el señor, soy la señora]
   address:
-    longest: 7
+    longest: 10
     nouns: [dirección, domicilio]
-    before: [vivo en, vivimos en, vive en, resido en, mudado a, mudé a, calle, avenida, plaza, paseo,
-      camino de, carretera de, colonia]
+    before: [vivo en, vivimos en, vive en, resido en, mudado a, mudé a]
+    openings: [calle, avenida, plaza, paseo, camino de, carretera de, colonia]
 links: [es, son, era, será, sería]
 qualifiers: [de, del, en, para, que]
 stand_ins: [la nueva, el nuevo, la anterior, el anterior]
 changes: [cambiar, cambié, cambiado, cambie, poner, puse, actualizar]
 changed_to: [a, por]
 introductions: [soy, don, habla, madre, padre, mujer, marido, esposa, esposo, hijo, hija]
-first_names: [es_ES, es_MX]
-particles: [este, el, la, los, las, de, del, en, número]
+inflections: [ado, ada, ido, ida, ando, iendo, ción, mente]
+names: [es_ES, es_MX]
+articles: [el, la, los, las]
+particles: [este, de, del, en, número]
 never_secret: [
   yo, me, mi, mis, nos, nuestro, nuestra, tu, su, sus, se, le, les, lo, la, el, los, las, un, una, este, esta, esto,
   ese, esa, eso, y, e, o, pero, porque, que, si, cuando, como, donde, cual, a, al, de, del, en, con, sin, por, para,

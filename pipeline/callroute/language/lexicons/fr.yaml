@@ -36,6 +36,7 @@ months: [janvier, février, mars, avril, mai, juin, juillet, août, septembre, o
 cues:
   password:
     longest: 4
+    any_word: true
     nouns: [mot de passe, mot secret, réponse secrète, identifiant]
     after: [est mon mot de passe, c'est mon mot de passe]
   code:
@@ -60,17 +61,20 @@ cues:
     before: [m'appelle, s'appelle, au nom de, ici monsieur, ici madame, suis monsieur, suis madame]
     after: [à l'appareil]
   address:
-    longest: 7
+    longest: 10
     nouns: [adresse, l'adresse, domicile]
-    before: [j'habite, habitons, je vis à, je vis au, déménagé au, déménagé à, rue, impasse, allée, chemin]
+    before: [j'habite, habitons, je vis à, je vis au, déménagé au, déménagé à]
+    openings: [rue, impasse, allée, chemin]
 links: [est, c'est, sont, était, c'était, sera]
 qualifiers: [de, du, sur, pour]
 stand_ins: [le nouveau, la nouvelle, l'ancien, l'ancienne]
 changes: [changer, changé, modifier, modifié, remplacer, remplacé]
 changed_to: [en, par, pour]
 introductions: [je suis, ici, c'est]
-first_names: [fr_FR]
-particles: [le, la, les, de, du, des, à, au, en, numéro]
+inflections: [iser, isé, isée, ique]
+names: [fr_FR]
+articles: [le, la, les]
+particles: [de, du, des, à, au, en, numéro]
 never_secret: [
   je, j, nous, vous, il, elle, ils, on, me, m, mon, ma, mes, notre, votre, son, sa, se, s, ce, c, ça, cette, le, la,
   les, un, une, et, ou, mais, donc, car, parce, que, qu, qui, quand, comment, pourquoi, si, à, au, de, du, des, en,

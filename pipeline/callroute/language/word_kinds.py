@@ -1,0 +1,104 @@
+"""What one word may be: a digit or a letter, a part of a date, a name, or too rare to be likely in a request.
+
+Words are keys, as `keys_of` gives them, and the lexicons of all languages are read as one.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from importlib import import_module
+from itertools import groupby
+from string import ascii_lowercase
+
+from callroute.language.digits import is_number
+from callroute.language.lexicon import Phrases, in_any_language, is_ordinary, lexicons
+from callroute.language.normalising import MASK, keys_of, without_accents
+from callroute.language.numbers import all_numbers
+
+# Ranks among a language's words, by how often they are used.
+COMMON_WORDS = 3_000
+FAMILIAR_WORDS = 12_000
+
+
+@lru_cache(maxsize=50_000)
+def is_symbol(word: str) -> bool:
+    """Whether a word is a number or a letter, or was one before it was masked."""
+    return word == MASK or word in letters() or is_number(word)
+
+
+@lru_cache(maxsize=50_000)
+def is_read_out(word: str) -> bool:
+    """Whether a word is a symbol or a part of a date, and no everyday word besides."""
+    return (is_symbol(word) or is_date_part(word)) and not is_ordinary(word)
+
+
+def sounds_like_symbol(word: str) -> bool:
+    return word in in_any_language("letter_sounds", "sound_alikes").words
+
+
+def is_date_part(word: str) -> bool:
+    return word in in_any_language("months").words or word in ordinals() or is_number(word)
+
+
+def is_first_name(word: str) -> bool:
+    return word in _names("first_names")
+
+
+def is_uncommon(word: str) -> bool:
+    return _is_outside(COMMON_WORDS, word)
+
+
+@lru_cache(maxsize=50_000)
+def is_rare(word: str) -> bool:
+    """Whether a word is seldom used, or is used mostly as a surname."""
+    return _is_outside(FAMILIAR_WORDS, word) or (
+        word in _names("last_names") and word not in _most_used(COMMON_WORDS)
+    )
+
+
+def runs_of(words: list[str], fits: Callable[[str], bool]) -> Iterator[range]:
+    """The places of each unbroken run of words that fit."""
+    end = 0
+    for is_run, group in groupby(words, fits):
+        start, end = end, end + len(list(group))
+        if is_run:
+            yield range(start, end)
+
+
+@cache
+def letters() -> frozenset[str]:
+    """The names of letters that are seldom anything else."""
+    names = in_any_language("letters").words.union(ascii_lowercase)
+    return names - in_any_language("letter_sounds").words
+
+
+@cache
+def ordinals() -> frozenset[str]:
+    """The last word of each day of the month, in any inflection that German gives it."""
+    days = Phrases(all_numbers()[language].ordinal(day) for language in lexicons() for day in range(1, 32))
+    return frozenset(keys[-1] + ending for keys in days.all for ending in ("", "n", "r"))
+
+
+def _is_outside(count: int, word: str) -> bool:
+    """A word such as "overheating" is rare too, but its ending shows that it tells what happened."""
+    stem = max(word.split("'"), key=len)
+    if not (stem.isascii() and stem.isalpha()) or is_ordinary(word) or is_symbol(stem):
+        return False
+    is_inflected = stem.endswith(tuple(in_any_language("inflections").words))
+    return not is_inflected and _most_used(count).isdisjoint([stem, stem.removesuffix("s")])
+
+
+@cache
+def _most_used(count: int) -> frozenset[str]:
+    """wordfreq and Faker are slow to import, so they wait until they are needed."""
+    from wordfreq import available_languages, top_n_list
+
+    languages = lexicons().keys() & available_languages("small")
+    return frozenset(without_accents(word) for code in languages for word in top_n_list(code, count, "small"))
+
+
+@cache
+def _names(kind: str) -> frozenset[str]:
+    locales = (locale for lexicon in lexicons().values() for locale in lexicon.names)
+    lists = (getattr(import_module(f"faker.providers.person.{locale}").Provider, kind) for locale in locales)
+    keys = {keys_of(name)[0] for names in lists for name in names} - in_any_language("months").words
+    return frozenset(key for key in keys if not is_ordinary(key))
