@@ -1,10 +1,9 @@
 """How far a model's confidences can be believed, from answers that are themselves sometimes wrong.
 
-A call's doubt is one less its confidence. Harder callers and new subjects add most, in proportion, to the
-surest calls' mistakes, so overconfidence adds to a doubt by its root. A floor of mistakes comes whatever the
-confidence. An answer shows a right route as wrong when a yes is misheard, and a wrong route as right when the
-caller agrees to anything. This is binary regression with a misclassified outcome, and its posterior is summed
-over a grid.
+A call's doubt is one less its confidence. As in Platt's scaling, the log odds of a mistake are a straight
+line in those of the doubt, and a floor of mistakes comes whatever the confidence. An answer shows a right
+route as wrong when a yes is misheard, and a wrong route as right when the caller agrees to anything. This is
+logistic regression with a misclassified outcome, and its posterior is summed over a grid.
 """
 
 from typing import NamedTuple
@@ -13,15 +12,20 @@ import numpy as np
 
 from callroute.scoring.kernel import Array
 
-# Each prior is log-normal. Its standard deviations lie along an axis of their own, and calls along the last.
-_X = np.linspace(-4, 4, 61).reshape(-1, 1, 1, 1)
-_Y = np.linspace(-4, 4, 41).reshape(-1, 1, 1)
-_Z = np.linspace(-1.5, 1.5, 3).reshape(-1, 1)
-_FLOOR = 0.003 * np.exp(1.3 * _X)
-_OVERCONFIDENCE = 0.15 * np.exp(_Y)
-_MISHEARD = 0.006 * np.exp(0.5 * _Z)  # the share of yeses that end as a no
-_LOG_PRIOR = -(_X**2 + _Y**2 + _Z**2)[..., 0] / 2
-_STEP = 0.01  # answers are counted in steps of the root of their doubt, so the grid's cost does not grow
+# Each prior's standard deviations lie along an axis of their own, and calls along the last.
+_DEVIATIONS = [
+    axis[..., None]
+    for axis in np.ix_(
+        np.linspace(-4, 4, 33), np.linspace(-5, 5, 41), np.linspace(-3, 3, 7), np.linspace(-1.5, 1.5, 3)
+    )
+]
+_FLOOR = 0.007 * np.exp(1.1 * _DEVIATIONS[0])
+_SHIFT = 0.2 + 0.45 * _DEVIATIONS[1]  # of the log odds at `_PIVOT`
+_SLOPE = 0.9 + 0.15 * _DEVIATIONS[2]
+_MISHEARD = 0.006 * np.exp(0.5 * _DEVIATIONS[3])  # the share of yeses that end as a no
+_LOG_PRIOR = -sum(axis[..., 0] ** 2 for axis in _DEVIATIONS) / 2
+_PIVOT = 1 / 9  # the odds of a mistake about which the line turns
+_STEP = 0.01  # calls are counted in steps of the root of their doubt, so the grid's cost does not grow
 
 
 class Answers(NamedTuple):
@@ -31,24 +35,31 @@ class Answers(NamedTuple):
     noticed: float  # the share of mistakes that callers do not agree to
 
 
-def chance_of_breaking(rate: float, answers: Answers, traffic: Array) -> Array:
-    """For each of `traffic`'s confidences, highest first: how probably accepting down to it breaks `rate`."""
-    rates = _with_floor(_corrected(1 - traffic).cumsum(axis=-1) / np.arange(1, len(traffic) + 1))
-    return np.tensordot(_posterior(answers).sum(axis=-1, keepdims=True), rates > rate, axes=3)
+def chance_of_breaking(rate: float, answers: Answers, traffic: Array) -> tuple[Array, Array]:
+    """Thresholds, highest first, and how probably each breaks `rate` on calls of these confidences."""
+    traffic = np.sort(traffic)[::-1]
+    doubts, steps = _in_steps(traffic)
+    # Only a proof may trust calls more than their confidences do, since a run of answers can be lucky.
+    risks, calls = np.maximum(_risks(doubts), doubts), np.bincount(steps)
+    broken = (risks * calls).cumsum(axis=-1) > rate * calls.cumsum()
+    posterior = _posterior(answers).sum(axis=-1, keepdims=True)
+    return traffic[calls.cumsum() - 1], np.tensordot(posterior, broken, axes=posterior.ndim)
 
 
-def _corrected(doubts: Array) -> Array:
-    return np.minimum(doubts + _OVERCONFIDENCE * np.sqrt(doubts) * (1 - doubts), 1)
+def _in_steps(confidences: Array) -> tuple[Array, Array]:
+    """The doubt of each step that holds a call, and the step that each call is in."""
+    return np.unique(((np.sqrt(1 - confidences) // _STEP + 0.5) * _STEP) ** 2, return_inverse=True)
 
 
-def _with_floor(risks: Array) -> Array:
-    return _FLOOR + (1 - _FLOOR) * risks
+def _risks(doubts: Array) -> Array:
+    odds = _PIVOT * np.exp(_SHIFT) * (doubts / (1 - doubts) / _PIVOT) ** _SLOPE
+    return (_FLOOR + odds) / (1 + odds)
 
 
 def _posterior(answers: Answers) -> Array:
-    roots, steps = np.unique(np.round(np.sqrt(1 - answers.confidences) / _STEP) * _STEP, return_inverse=True)
+    doubts, steps = _in_steps(answers.confidences)
+    risks = _risks(doubts)
     wrong, right = (np.bincount(steps, answers.counts * each) for each in (answers.wrong, ~answers.wrong))
-    risks = _with_floor(_corrected(roots**2))
     shown = answers.noticed * risks + _MISHEARD * (1 - risks)
     log_posterior = _LOG_PRIOR + np.log(shown) @ wrong + np.log1p(-shown) @ right
     posterior = np.exp(log_posterior - log_posterior.max())

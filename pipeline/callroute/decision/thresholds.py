@@ -216,22 +216,17 @@ def _proven_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
 
 def _estimated_threshold(held_out: HeldOut, rate: float) -> float:
     """From the confidences, corrected by how often they have come true in any answered calls."""
-    margins, among = held_out.margins, held_out.reaching(1 - rate - _NEAR_THE_RATE) & held_out.acceptable
-    if held_out.traffic is None:
+    margins, traffic = held_out.margins, held_out.traffic
+    if traffic is None:
         return max(round(1 - margins.riskiest_estimated_call * rate, 6), margins.lowest_threshold)
-    confidences, wrong, weights = (
-        held_out.probabilities[among, 0],
-        held_out.wrong[among],
-        held_out.counts[among],
-    )
-    traffic = np.sort(held_out.traffic)[::-1]
-    last_of_a_tie = np.diff(traffic, append=0) < 0
+    among = held_out.reaching(max(1 - rate - _NEAR_THE_RATE, margins.lowest_threshold))
+    confidences = held_out.probabilities[among, 0]
+    wrong, weights = held_out.wrong[among], held_out.counts[among]
 
     def threshold(counts: Array, level: float) -> float:
-        chances = chance_of_breaking(
-            rate, Answers(confidences, wrong, counts, margins.answered_share), traffic
-        )
-        return _lowest(traffic[last_of_a_tie & (chances <= level)], rate, margins)
+        answers = Answers(confidences, wrong, counts, margins.answered_share)
+        levels, chances = chance_of_breaking(rate, answers, traffic)
+        return _lowest(levels[chances <= level], rate, margins)
 
     # Each answer counts once, which wastes none, unless audits show that the unasked calls are worse.
     lowest = threshold(np.ones(len(wrong)), margins.significance_level)
