@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from callroute.decision.thresholds import HeldOut, Rates, thresholds_for
-from callroute.learning.promise import audit_share, held_out_of, promise_of
+from callroute.learning.promise import audit_share, held_out_of, is_upheld, promise_of
 from callroute.learning.sample import sample_of
 from callroute.messages import Hypothesis, Utterance
 from callroute.training.answers import Request
@@ -109,6 +109,24 @@ def test_without_audits_answers_may_tighten_a_first_days_estimate_and_never_loos
     held_out = promise_of(sample, predictions_of(sample), first_day, 0.05, enough=sample.audited)
     threshold = thresholds_for(held_out, Rates()).accept["right"]
     assert threshold > 0.9 if moves else threshold == 0.9
+
+
+@pytest.mark.parametrize(("harder", "blind", "upheld"), [(1, 0, True), (2.5, 0, False), (1, 0.1, False)])
+def test_a_proof_from_labelled_calls_stands_until_answers_speak_against_it(harder, blind, upheld):
+    rng = np.random.default_rng(0)
+    confidences = rng.choice(POPULATION, 10_000)
+    trained = replace(
+        NOTHING,
+        routes=np.tile([0, 1], (10_000, 1)),
+        probabilities=np.c_[confidences, 1 - confidences],
+        truth=(rng.random(10_000) > confidences).astype(int),
+    )
+    threshold = thresholds_for(trained, Rates(0.02)).accept["right"]
+    calls = list(simulated(500, rng, threshold, 0.2, harder, blind=blind))
+    answered, tighter, _ = promise(calls, 0.02)
+    assert tighter > threshold
+    assert is_upheld(trained, sample_of(calls), answered, 0.02) == upheld
+    assert audit_share(trained, 0.02, audits=400) < 0.05 < audit_share(trained, 0.02, audits=40)
 
 
 def test_audits_fall_once_the_rate_is_proven_and_harder_calls_bring_them_back_and_tighten():

@@ -12,17 +12,19 @@ import numpy as np
 
 from callroute.scoring.kernel import Array
 
+USUALLY_MISHEARD = 0.006  # the share of yeses that end as a no
+
 # Each prior's standard deviations lie along an axis of their own, and calls along the last.
 _DEVIATIONS = [
     axis[..., None]
     for axis in np.ix_(
-        np.linspace(-4, 4, 33), np.linspace(-5, 5, 41), np.linspace(-3, 3, 7), np.linspace(-1.5, 1.5, 3)
+        np.linspace(-2.5, 4, 27), np.linspace(-3, 5, 33), np.linspace(-2, 2, 5), np.linspace(-1.5, 1.5, 3)
     )
 ]
 _FLOOR = 0.007 * np.exp(1.1 * _DEVIATIONS[0])
 _SHIFT = 0.2 + 0.45 * _DEVIATIONS[1]  # of the log odds at `_PIVOT`
 _SLOPE = 0.9 + 0.15 * _DEVIATIONS[2]
-_MISHEARD = 0.006 * np.exp(0.5 * _DEVIATIONS[3])  # the share of yeses that end as a no
+_MISHEARD = USUALLY_MISHEARD * np.exp(0.5 * _DEVIATIONS[3])
 _LOG_PRIOR = -sum(axis[..., 0] ** 2 for axis in _DEVIATIONS) / 2
 _PIVOT = 1 / 9  # the odds of a mistake about which the line turns
 _STEP = 0.01  # calls are counted in steps of the root of their doubt, so the grid's cost does not grow

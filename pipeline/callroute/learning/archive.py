@@ -17,7 +17,7 @@ ARCHIVED_MODELS = 5
 
 FileVersion = tuple[int, int, int]
 
-_MARK_DIGITS = 16  # of a hash, by which a archived model's calls are known
+_MARK_DIGITS = 16  # of a hash, by which an archived model's calls are known
 _REMEMBERED_MODELS = 100
 
 
@@ -59,7 +59,7 @@ class ModelArchive:
         self._sweep()
 
     def install(self, model_id: str, target: Path, over: FileVersion) -> bool:
-        """Put a archived model in the place of `target`, unless somebody has replaced that file meanwhile."""
+        """Put an archived model in the place of `target`, unless that file was replaced meanwhile."""
         # Always the same name, so that drafts cannot pile up when the process is killed.
         draft = target.with_name(f".{target.name}.learning.tmp")
         try:

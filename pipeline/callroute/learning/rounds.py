@@ -12,7 +12,15 @@ from callroute.errors import CallrouteError
 from callroute.evaluation.judged import judge
 from callroute.learning.checks import traffic_failures, typed_failures
 from callroute.learning.labels import examples_from
-from callroute.learning.promise import Figures, audited, can_audit, can_rest_on, figures_of, promise_of
+from callroute.learning.promise import (
+    Figures,
+    audited,
+    can_audit,
+    can_rest_on,
+    figures_of,
+    is_upheld,
+    promise_of,
+)
 from callroute.learning.sample import sample_of
 from callroute.learning.traffic import OwnNames, Traffic
 from callroute.messages import Utterance
@@ -96,14 +104,16 @@ def _retrain(old: Router, examples: list[Utterance], requests: list[Request]) ->
         encoder=old.model.encoder and old.model.encoder.remembering(_REMEMBERED_VECTORS),
     )
     model, predictions = fit(trial=[replace(call, picked=not calibrating) for call in calls])
-    if calls and not enough and model.held_out.proven:
-        # Training's promise stands. It withholds routes to allow for new subjects, but not in a trial.
-        model = fit().model
     standing = model.held_out
     if enough:
         unproven = [route for route in old.model.held_out.unproven if counts[route] < PROOF_OF_A_ROUTE]
         standing = replace(standing, unproven=unproven)
-    model = replace(model, held_out=promise_of(sample, predictions, standing, rate, enough=enough))
+    promise = promise_of(sample, predictions, standing, rate, enough=enough)
+    if calls and standing.proven and (not enough or is_upheld(old.model.held_out, sample, promise, rate)):
+        # Training's proof stands. It withholds routes to allow for new subjects, but not in a trial.
+        model = fit().model
+    else:
+        model = replace(model, held_out=promise)
     if requests:
         # Training's notes may quote what it was given.
         model = audited(replace(model, notes=[]), rate, requests, requests[-1].time)
@@ -136,7 +146,9 @@ def _retune(old: Router, requests: list[Request], *, always: bool) -> Result:
 
     result = Result(figures=figures(old), used=calls)
     if old.card.promise:
-        model = replace(model, held_out=promise_of(sample, predictions, model.held_out, rate, enough=enough))
+        promise = promise_of(sample, predictions, model.held_out, rate, enough=enough)
+        if not is_upheld(model.held_out, sample, promise, rate):
+            model = replace(model, held_out=promise)
     if always or (old.card.promise and result.figures.broken):
         result.model = audited(model, rate, requests, model.learned.until if model.learned else 0.0)
         result.figures = figures(router_like(old, result.model))
