@@ -39,12 +39,13 @@ def written_turns(name):
 
 
 @main.command("spoken")
-def spoken_turns():
+@click.option("--seed", default=0, help="Draws other secrets. The rules were mended on those of 0.")
+def spoken_turns(seed):
     """The secrets that PocketSphinx decoded: how much of each its whole list shows.
 
     A list also seems to show words by chance, so each is searched for the next secret of its kind too.
     """
-    script, heard = spoken.script(), spoken.decoded()
+    script, heard = spoken.script(seed), spoken.decoded(seed)
     masked = list(map(masking.mask_utterance, heard))
     others = [
         turn._replace(

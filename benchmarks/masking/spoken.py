@@ -74,18 +74,18 @@ class Guess(NamedTuple):
     phones: tuple[str, ...]
 
 
-def script() -> list[Spoken]:
-    rng = random.Random(0)
+def script(seed: int) -> list[Spoken]:
+    rng = random.Random(seed)
     others = [kind for kind in _OPENINGS if kind != "digits"]
     return [_spoken("digits" if at % 2 else others[at // 2 % len(others)], rng) for at in range(SECRETS)]
 
 
-def decoded() -> list[Utterance]:
+def decoded(seed: int) -> list[Utterance]:
     """The script's N-best lists. Decoding takes some minutes, so they are kept in the cache."""
-    cached = CACHE / "spoken-secrets.jsonl"
+    cached = CACHE / f"spoken-secrets-{seed}.jsonl"
     if not cached.exists():
         decoder = open_decoder("pocketsphinx")
-        heard = [decoder.decode(telephone(turn.text, at), str(at)) for at, turn in enumerate(script())]
+        heard = [decoder.decode(telephone(turn.text, at), str(at)) for at, turn in enumerate(script(seed))]
         CACHE.mkdir(parents=True, exist_ok=True)
         cached.write_bytes(codec.encode_lines(heard))
     return list(map(codec.decode_utterance, cached.read_bytes().splitlines()))

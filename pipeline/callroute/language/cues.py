@@ -6,7 +6,7 @@ A sure cue masks whatever value follows it. A weak one, such as "this is", needs
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,14 +14,19 @@ from callroute.language.digits import digits_in, pauses
 from callroute.language.lexicon import Phrases, in_any_language, is_ordinary
 from callroute.language.normalising import MASK, keys_of
 from callroute.language.screening import Clue, phrase_clues
-from callroute.language.values import Language, languages
+from callroute.language.values import Language, is_street, languages
 from callroute.language.word_kinds import (
+    is_date_part,
     is_first_name,
+    is_inflected,
+    is_name,
     is_rare,
     is_read_out,
     is_symbol,
     is_uncommon,
+    may_be_name,
     sounds_like_symbol,
+    stands_out,
 )
 
 LONGEST_NAME = 3  # words
@@ -37,12 +42,22 @@ class Cue:
     language: Language
     longest: int
     any_word: bool = False
+    has_shape: bool = False
 
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         return self._value(words, found.stop)
 
     def _value(self, words: list[str], start: int) -> Iterator[int]:
-        return self.language.value(words, start, self.longest, self.any_word)
+        value = list(self.language.value(words, start, self.longest, self.any_word))
+        return iter(value if self._is_value([words[at] for at in value]) else ())
+
+    def _is_value(self, said: list[str]) -> bool:
+        """A word such as "moving" begins no value but a password."""
+        if self.any_word or not said:
+            return True
+        if is_inflected(said[0]):
+            return _may_be_value(said[0])
+        return not self.has_shape or any(map(_may_be_value, said))
 
 
 class Noun(Cue):
@@ -50,30 +65,48 @@ class Noun(Cue):
 
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         if (start := self.language.after_link(words, found)) is not None:
-            yield from self._value(words, start)
+            yield from self._linked(words, start)
             # "... and the new one is" announces another.
             for at in range(start, len(words)):
                 stand_in = range(at, at + self.language.stand_ins.at(words, at))
                 if stand_in and (again := self.language.after_link(words, stand_in)) is not None:
                     yield from self._value(words, again)
-            return
-        if not any(map(_stands_out, words[found.stop : found.stop + _LONGEST_GAP + 1])):
+        yield from self._hinted(words, found.stop if start is None else start)
+
+    def _linked(self, words: list[str], start: int) -> Iterator[int]:
+        value = list(self._value(words, start))
+        yield from value
+        if value and self.any_word:  # "... with a nine at the end"
+            for at in range(value[-1], len(words))[:_LONGEST_GAP]:
+                if is_read_out(words[at]) and not self.language.stand_ins.ends_at(words, at + 1):
+                    yield at
+        elif self.longest and any(is_name(word) and is_rare(word) for word in words[start + 1 : start + 2]):
+            yield from (start, start + 1)  # an everyday word may be a first name, as in "An Nguyen"
+
+    def _hinted(self, words: list[str], start: int) -> Iterator[int]:
+        """A value that follows at once, or after words such as "might be" and "not"."""
+        begin = self.language.hedges.past(words, start)
+        if not any(map(stands_out, words[begin : begin + _LONGEST_GAP + 1])):
             return
         # Another language may have the same noun, and its lists would not know where a request goes on.
-        places = self.language.value(words, found.stop, max(self.longest, 1))
+        places = self.language.value(words, begin, max(self.longest, 1), self.any_word)
         value = list(takewhile(lambda at: not self._goes_back_to_request(words[at]), places))
         first = next((at for at in value if not is_read_out(words[at]) and words[at] not in pauses()), 0)
-        if first and self.longest and self._looks_the_part(words, first, paused=first > found.stop):
+        if first and self.longest and self._looks_the_part(words, first, paused=first > start):
             yield from value
         symbols = [at for at in value if words[at] != MASK and is_read_out(words[at])]
         if sum(_weight(words[at]) for at in symbols) > 1:  # "my PIN three times" has too few
             yield from (at for at in value if at <= symbols[-1])
 
     def _looks_the_part(self, words: list[str], at: int, paused: bool) -> bool:
-        """Every word of another language is rare, so the turn must show that it is in this one."""
-        is_odd = self.any_word and (is_uncommon if paused else is_rare)(words[at])
-        in_language = any(len(word) > 1 and word in self.language.never_secret.words for word in words)
-        return (is_odd or _begins_name(words, at)) and (in_language or paused)
+        word = words[at]
+        if self.any_word:  # "password sunshine", but not "password reminder"
+            is_odd = is_rare(word) or (is_uncommon(word) and (paused or may_be_name(word)))
+        else:
+            is_odd = is_rare(word) and self.language.hedges.ends_at(words, at) > 0
+        # Every word of another language is rare, so the turn must show that it is in this one.
+        in_language = any(len(other) > 1 and other in self.language.never_secret.words for other in words)
+        return (is_odd or _begins_name(words, at)) and (in_language or paused or not is_rare(word))
 
     def _goes_back_to_request(self, word: str) -> bool:
         return is_ordinary(word) and not (
@@ -85,7 +118,9 @@ class Trailer(Cue):
     """A phrase such as "is my password", which follows its value."""
 
     def secret(self, words: list[str], found: range) -> Iterator[int]:
-        return iter(self.language.value_before(words, found.start, self.longest))
+        value = self.language.value_before(words, found.start, self.longest)
+        is_odd = any(is_read_out(words[at]) or is_rare(words[at]) or is_name(words[at]) for at in value)
+        return iter(value if self.any_word or is_odd else ())
 
 
 class Opening(Cue):
@@ -135,19 +170,19 @@ def cue_clues() -> list[Clue]:
         for field in ("links", "changes", "changed_to", "introductions", "sign_offs")
     )
     leads = in_any_language("links", "qualifiers", "hesitations").first_words
+    hedges = in_any_language("hedges", "links").first_words
     openers = nouns | introductions | in_any_language("hesitations").words
     between: Clue = [_may_begin_value] * _LONGEST_GAP
     return [
         *phrase_clues((keys for keys in announcing if keys[0] not in nouns or keys[1:]), is_ordinary),
         *([nouns, *between[:gap], is_read_out] for gap in range(_LONGEST_GAP)),
-        (nouns, pauses(), is_first_name),
-        (passwords, is_rare),
-        (passwords, pauses(), ..., is_uncommon),
+        (nouns, pauses() | hedges, ..., stands_out),
+        (passwords, is_uncommon),
         (nouns, links, _may_begin_value),
         (nouns, leads, ..., links, _may_begin_value),
         (changes, ..., nouns, changed_to, _may_begin_value),
         (openers, is_first_name),
-        (openers, is_rare, _stands_out),
+        (openers, is_rare, stands_out),
         *([introductions, *between[:length], sign_offs] for length in range(2, _LONGEST_GAP)),
         (is_first_name, ..., sign_offs),
         (is_rare, is_rare, sign_offs),
@@ -175,9 +210,9 @@ def _begins_name(words: list[str], at: int) -> bool:
     return is_first_name(words[at]) or (is_rare(words[at]) and is_pair)
 
 
-@lru_cache(maxsize=50_000)
-def _stands_out(word: str) -> bool:
-    return is_read_out(word) or is_uncommon(word) or is_rare(word) or is_first_name(word)
+def _may_be_value(word: str) -> bool:
+    tests = (stands_out, may_be_name, is_street, is_symbol, is_date_part, sounds_like_symbol)
+    return any(test(word) for test in tests)
 
 
 def _may_begin_value(word: str) -> bool:
@@ -212,7 +247,8 @@ def _cues_of(language: Language) -> Iterator[tuple[Set[tuple[str, ...]], Cue]]:
     for kind in lexicon.cues.values():
         # A link such as "'s" is written onto its noun. Without the apostrophe, that is only a plural.
         joined = [noun + link for noun in kind.nouns for link in lexicon.links if link.startswith("'")]
-        yield Phrases(kind.before).all | set(map(keys_of, joined)), Cue(language, kind.longest, kind.any_word)
-        yield Phrases(kind.nouns).all, Noun(language, kind.longest, kind.any_word)
-        yield Phrases(kind.after).all, Trailer(language, kind.longest)
-        yield Phrases(kind.openings).all, Opening(language, kind.longest)
+        traits = (language, kind.longest, kind.any_word, kind.has_shape)
+        yield Phrases(kind.before).all | set(map(keys_of, joined)), Cue(*traits)
+        yield Phrases(kind.nouns).all, Noun(*traits)
+        yield Phrases(kind.after).all, Trailer(*traits)
+        yield Phrases(kind.openings).all, Opening(*traits)

@@ -20,6 +20,7 @@ class Cues(Struct, frozen=True, forbid_unknown_fields=True):
     after: list[str] = []  # "is my password"
     openings: list[str] = []  # "avenida", which is masked with what follows it
     any_word: bool = False  # whether its value may be any word, as a password may
+    has_shape: bool = False  # whether common words alone are no value, as "late" is no code
 
 
 class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,9 +53,11 @@ class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
     street_sounds: list[str] = []
     street_endings: list[str] = []
     dwellings: list[str] = []
+    before_places: list[str] = []
 
     cues: dict[str, Cues] = {}
     links: list[str] = []
+    hedges: list[str] = []
     stand_ins: list[str] = []
     qualifiers: list[str] = []
     changes: list[str] = []
@@ -62,7 +65,9 @@ class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
     introductions: list[str] = []
     sign_offs: list[str] = []
     names: list[str] = []
+    asks_for: list[str] = []
     inflections: list[str] = []
+    plurals: list[str] = []
     articles: list[str] = []
     particles: list[str] = []
     never_secret: list[str] = []
@@ -123,7 +128,7 @@ def is_ordinary(word: str) -> bool:
     """Whether a word belongs to a request, in any language. The French "j'ai" does, but not a bare "j"."""
     if len(word) == 1 and word.isascii() and word not in in_any_language("letter_sounds").words:
         return False
-    return word.partition("'")[0] in in_any_language("never_secret", "topics").words
+    return not in_any_language("never_secret", "topics").words.isdisjoint([word, word.partition("'")[0]])
 
 
 @cache

@@ -85,6 +85,7 @@ def secret_clues() -> dict[Finder, list[Clue]]:
         shapes.emails: shapes.email_clues(),
         shapes.dates: shapes.date_clues(),
         shapes.streets: shapes.street_clues(),
+        shapes.names: shapes.name_clues(),
         cues.announced: cues.cue_clues(),
     }
 

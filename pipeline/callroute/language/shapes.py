@@ -12,14 +12,16 @@ from callroute.language.digits import is_number, pauses
 from callroute.language.lexicon import in_any_language, is_ordinary
 from callroute.language.normalising import MASK
 from callroute.language.screening import Clue, phrase_clues
-from callroute.language.values import languages
+from callroute.language.values import LONGEST_STREET_NAME, languages
 from callroute.language.word_kinds import (
     is_date_part,
     is_first_name,
+    is_name,
     is_rare,
     is_read_out,
     is_symbol,
     letters,
+    may_be_name,
     ordinals,
     runs_of,
     sounds_like_symbol,
@@ -28,7 +30,6 @@ from callroute.language.word_kinds import (
 SHORTEST_SPELLING = 4  # most strings of three letters are acronyms
 LONGEST_MAILBOX = 3  # words before the "at", besides letters, numbers and signs
 LONGEST_DOMAIN = 6  # words
-LONGEST_STREET_NAME = 3  # words between a house's number and "road"
 _LONGEST_ADDRESS = 12  # words on each side of "road"
 _LONGEST_DATE = 5  # words
 _BETWEEN_DATE_PARTS = ("articles", "particles", "hesitations", "joiners")
@@ -36,9 +37,10 @@ _BETWEEN_DATE_PARTS = ("articles", "particles", "hesitations", "joiners")
 # "qz7k4m", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
 _CODE = re.compile(r"(?=.{5})\d*[a-z]+\d+[a-z][a-z\d]*")
 _POSTCODE = re.compile(r"[a-z]{1,2}\d[a-z\d]? \d[a-z][a-z\d]|[a-z]\d{4} [b-df-hj-np-tv-z]{2,3}")
+_NTH = re.compile(r"\d+[a-z]{2}")
 # In the letters of `_date_kind`: a month with a masked year, or with a day and a year in any usual order.
 # The month may be a number, as in "the twelfth of the eighth".
-_FULL_DATE = re.compile("#m|m#|[do]m[do]|md*o+d|oodd")
+_FULL_DATE = re.compile("#m|m#|[do]m[do]|md*o+d|mddd|oodd")
 
 
 def spelling_clues() -> list[Clue]:
@@ -141,7 +143,10 @@ def streets(words: list[str]) -> Iterator[int]:
         if word in sure or word in sounds:
             name = _back(words, at, _is_plain, LONGEST_STREET_NAME)
             house = _back(words, name, _is_in_house)
-            if name < at and any(map(_is_house, words[house:name])):
+            # "One quick way" and "two transfers each way" are no streets.
+            is_place = word in sure or not house or in_any_language("before_places").ends_at(words, house)
+            is_named = is_place or all(map(may_be_name, words[name:at]))
+            if name < at and is_named and any(map(_is_house, words[house:name])):
                 start = in_any_language("hesitations").past(words, house)
             elif word in sure and name < at and (is_rare(words[at - 1]) or _is_numbered(words, at + 1)):
                 start = _back(words, at, lambda word: not is_ordinary(word), LONGEST_STREET_NAME)
@@ -153,17 +158,27 @@ def streets(words: list[str]) -> Iterator[int]:
             continue
         nearby = words[at : at + _LONGEST_ADDRESS]
         yield from range(start, at + 1)
-        yield from (at + place for language in languages() for place in language.sequel(nearby, 1))
+        yield from (at + place for language in languages() for place in language.after_street(nearby))
+
+
+def name_clues() -> list[Clue]:
+    return [(is_first_name, _may_be_surname)]
+
+
+def names(words: list[str]) -> Iterator[int]:
+    """A first name with a surname, unless the caller is asking for that person."""
+    for run in runs_of(words, _may_be_surname):
+        start = next((at for at in run[:-1] if is_first_name(words[at])), None)
+        if start is not None and not in_any_language("asks_for").ends_at(words, start):
+            yield from range(start, run.stop)
 
 
 def leftovers(words: list[str]) -> Iterator[int]:
-    """What a lone hypothesis may still show of its secret: symbols in a row, a month nearby, or a name."""
+    """What a lone hypothesis may still show of its secret: symbols in a row, or a month nearby."""
     yield from (at for run in runs_of(words, is_read_out) if len(run) > 1 for at in run)
     for at, word in enumerate(words):
         if not is_ordinary(word) and MASK in words[max(at - _LONGEST_DATE, 0) : at + _LONGEST_DATE]:
             yield from range(at, at + in_any_language("months").at(words, at))
-        if at and is_first_name(words[at - 1]) and is_rare(word):
-            yield from (at - 1, at)
 
 
 def _back(words: list[str], end: int, fits: Callable[[str], bool], longest: int = _LONGEST_ADDRESS) -> int:
@@ -180,8 +195,16 @@ def _is_numbered(words: list[str], at: int) -> bool:
     return bool(in_any_language("dwellings").at(words, at)) and _is_house(_next_word(words, at))
 
 
+def _may_be_surname(word: str) -> bool:
+    return is_name(word) or is_rare(word)
+
+
 def _is_plain(word: str) -> bool:
-    return not (is_symbol(word) or word in in_any_language("never_secret").words)
+    return (
+        word in ordinals()
+        or _NTH.fullmatch(word) is not None
+        or not (is_symbol(word) or word.partition("'")[0] in in_any_language("never_secret").words)
+    )
 
 
 def _ends_as_street(word: str) -> bool:
@@ -218,7 +241,7 @@ def _mailbox(words: list[str], end: int) -> int:
             at -= length
             continue
         word = words[at - 1]
-        joined = signs.at(words, at) > 0
+        joined = signs.at(words, at) + signs.ends_at(words, at - 1) > 0
         plain += not (joined or is_symbol(word))
         # A topic, such as "old", may be the first word.
         is_first = at > 1 and _is_plain(word) and words[at - 2] in in_any_language("particles").words

@@ -6,14 +6,24 @@ its words, and "I live at Mill Lane and I smell gas" keeps its last four.
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 
 from callroute.language.digits import is_number
 from callroute.language.lexicon import Lexicon, Phrases, in_any_language, is_ordinary, lexicons
-from callroute.language.word_kinds import is_rare, is_read_out, is_uncommon, sounds_like_symbol
+from callroute.language.word_kinds import (
+    is_name,
+    is_rare,
+    is_read_out,
+    is_uncommon,
+    may_be_name,
+    sounds_like_symbol,
+)
 
 LONGEST_QUALIFIER = 4  # words, as in "the name on my new card is"
 LONGEST_CHANGE = 4  # words from "change" to the noun
 LONGEST_TAIL = 2  # words
+LONGEST_STREET_NAME = 3  # words between a house's number and "road"
+FREE_WORDS = 2  # of a name or a place. Those after them must look like names
 
 
 class Language:
@@ -25,9 +35,12 @@ class Language:
         self.sign_offs = Phrases(lexicon.sign_offs)
         self.hesitations = Phrases(lexicon.hesitations)
         self.particles = Phrases(lexicon.articles + lexicon.particles + lexicon.dwellings)
+        self.hedges = Phrases(lexicon.hedges + lexicon.links + lexicon.hesitations)
         self._articles = Phrases(lexicon.articles)
         self._pauses = in_any_language("pauses", "hesitations", "joiners")
         self.never_secret = Phrases(lexicon.never_secret)
+        endings = lexicon.streets + lexicon.street_sounds + lexicon.street_endings
+        self._streets = tuple(Phrases(endings).words)
         self._topics = Phrases(lexicon.topics)
         self._links = Phrases(lexicon.links)
         self._qualifiers = Phrases(lexicon.qualifiers)
@@ -43,11 +56,12 @@ class Language:
             # Only a rare word follows an article: "9 the Maltings", but not "Mill Lane, the roof leaks".
             is_clause = length and not any_word and self._articles.at(words, at)
             room = min(longest, length) if is_clause else longest
-            is_word = not self.hesitations.at(words, at) and self._goes_on(words, at, length, longest)
+            is_hesitation = self.hesitations.at(words, at)
+            is_word = not is_hesitation and self._goes_on(words, at, length, longest, any_word)
             if is_word and (end in (at, len(words)) or not self._is_read_out(words, end)):
                 yield at
                 length, at = length + (end == at and words[at] not in self._pauses.words), at + 1
-            elif end > at and self._goes_on(words, end, length, room, paused):
+            elif end > at and self._goes_on(words, end, length, room, any_word, paused):
                 # "The" is a part of "the Old Forge", but not of "the third of March".
                 yield from particles if length or not self._is_read_out(words, end) else ()
                 yield end
@@ -55,9 +69,10 @@ class Language:
             else:
                 return
 
-    def sequel(self, words: list[str], at: int) -> Iterator[int]:
-        """What goes on from a value that is whole already, as a town does from its street."""
-        return self.value(words, at, longest=1, length=1)
+    def after_street(self, words: list[str]) -> Iterator[int]:
+        """The flat and the town that follow the first word, if that is a street in this language."""
+        if words[0].endswith(self._streets):
+            yield from self.value(words, 1, longest=FREE_WORDS + 1, length=FREE_WORDS)
 
     def value_before(self, words: list[str], end: int, longest: int) -> range:
         start = end
@@ -100,20 +115,28 @@ class Language:
             return True
         return sounds_like_symbol(words[at]) and any(map(is_read_out, words[at + 1 : at + 2]))
 
-    def _goes_on(self, words: list[str], at: int, length: int, longest: int, paused: bool = False) -> bool:
+    def _goes_on(
+        self, words: list[str], at: int, length: int, longest: int, any_word: bool, paused: bool = False
+    ) -> bool:
         """Whether a word belongs to a value that has `length` words so far."""
         if at == len(words):
             return False
         word = words[at]
-        if self._is_read_out(words, at) or (length and sounds_like_symbol(word) and not is_ordinary(word)):
+        is_misheard = length and sounds_like_symbol(word) and not self._ends_value(words, at)
+        if is_misheard or self._is_read_out(words, at):
             return True
         if paused:  # "purple and orange" is one value, but "Jo and sewage is coming in" is not
             is_tail = len(words) - at <= LONGEST_TAIL and not any(map(is_ordinary, words[at:]))
             return length < longest and (is_tail if length else is_uncommon(word))
         if length >= longest:
-            return longest > 0 and is_rare(word)
+            return longest > 0 and (is_rare(word) or is_name(word))
+        if length and _is_in_address(words, at):
+            return True
+        after_particle = at > 0 and self.particles.at(words, at - 1) > 0
+        if length >= FREE_WORDS and word.isascii() and not any_word:
+            leads_on = any(is_read_out(after) or is_street(after) for after in words[at + 1 : at + 2])
+            return (after_particle or leads_on or may_be_name(word)) and not is_ordinary(word)
         # A topic, such as "bill" or "fire", may begin a name or a password, but "the new card" is none.
-        after_particle = at > 0 and self.particles.at(words, at - 1)
         may_begin = not length and (not after_particle or not self._ends_value(words, at + 1))
         return not self._ends_value(words, at, topics=not may_begin)
 
@@ -123,6 +146,17 @@ class Language:
         stem = words[at].partition("'")[0]
         lists = [self.never_secret, self._topics] if topics else [self.never_secret]
         return any(stem in phrases.words or phrases.at(words, at) for phrases in lists)
+
+
+def is_street(word: str) -> bool:
+    return word in in_any_language("streets", "street_sounds", "dwellings").words
+
+
+def _is_in_address(words: list[str], at: int) -> bool:
+    """Even "water" is a part of "Old Water Mill Road"."""
+    streets, never = in_any_language("streets").words, in_any_language("never_secret").words
+    name = takewhile(lambda word: word not in never, words[at : at + LONGEST_STREET_NAME + 1])
+    return is_street(words[at]) or (words[at - 1] not in streets and not streets.isdisjoint(name))
 
 
 @cache

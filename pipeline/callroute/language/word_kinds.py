@@ -3,20 +3,21 @@
 Words are keys, as `keys_of` gives them, and the lexicons of all languages are read as one.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache, lru_cache
 from importlib import import_module
 from itertools import groupby
 from string import ascii_lowercase
 
-from callroute.language.digits import is_number
-from callroute.language.lexicon import Phrases, in_any_language, is_ordinary, lexicons
+from callroute.language.digits import is_number, pauses
+from callroute.language.lexicon import Lexicon, Phrases, in_any_language, is_ordinary, lexicons
 from callroute.language.normalising import MASK, keys_of, without_accents
 from callroute.language.numbers import all_numbers
 
 # Ranks among a language's words, by how often they are used.
 COMMON_WORDS = 3_000
 FAMILIAR_WORDS = 12_000
+_SHORTEST_STEM = 3  # letters
 
 
 @lru_cache(maxsize=50_000)
@@ -43,6 +44,28 @@ def is_first_name(word: str) -> bool:
     return word in _names("first_names")
 
 
+def is_name(word: str) -> bool:
+    """Whether a word is known as a first name or a surname. It may be an everyday word too."""
+    return is_first_name(word) or word in _names("last_names")
+
+
+@lru_cache(maxsize=50_000)
+def may_be_name(word: str) -> bool:
+    """Of a person or a place. "Strokes" shows that "stroke" is a common noun, and there are no "Londons"."""
+    has_forms = (_has_other_forms(word, lexicons()[code], known) for code, known in _ranks().items())
+    return is_name(word) or not any(has_forms)
+
+
+def is_inflected(word: str) -> bool:
+    """The ending of a word such as "overheating" shows that it tells what happened."""
+    return word.endswith(tuple(in_any_language("inflections").words)) and not is_name(word)
+
+
+@lru_cache(maxsize=50_000)
+def stands_out(word: str) -> bool:
+    return is_read_out(word) or is_uncommon(word) or is_first_name(word)
+
+
 def is_uncommon(word: str) -> bool:
     return _is_outside(COMMON_WORDS, word)
 
@@ -50,9 +73,7 @@ def is_uncommon(word: str) -> bool:
 @lru_cache(maxsize=50_000)
 def is_rare(word: str) -> bool:
     """Whether a word is seldom used, or is used mostly as a surname."""
-    return _is_outside(FAMILIAR_WORDS, word) or (
-        word in _names("last_names") and word not in _most_used(COMMON_WORDS)
-    )
+    return _is_outside(FAMILIAR_WORDS, word) or (word in _names("last_names") and is_uncommon(word))
 
 
 def runs_of(words: list[str], fits: Callable[[str], bool]) -> Iterator[range]:
@@ -79,21 +100,32 @@ def ordinals() -> frozenset[str]:
 
 
 def _is_outside(count: int, word: str) -> bool:
-    """A word such as "overheating" is rare too, but its ending shows that it tells what happened."""
     stem = max(word.split("'"), key=len)
-    if not (stem.isascii() and stem.isalpha()) or is_ordinary(word) or is_symbol(stem):
+    if not (stem.isascii() and stem.isalpha()) or is_ordinary(word) or is_symbol(stem) or word in pauses():
         return False
-    is_inflected = stem.endswith(tuple(in_any_language("inflections").words))
-    return not is_inflected and _most_used(count).isdisjoint([stem, stem.removesuffix("s")])
+    ranks = (
+        ranks.get(form, count) for ranks in _ranks().values() for form in (word, stem, stem.removesuffix("s"))
+    )
+    return not is_inflected(stem) and min(ranks) >= count
+
+
+def _has_other_forms(word: str, lexicon: Lexicon, known: Container[str]) -> bool:
+    endings = lexicon.plurals + lexicon.inflections
+    stems = {word, word.rstrip("ey"), *(word.removesuffix(ending) for ending in endings)}
+    forms = {stem + ending for stem in stems if len(stem) >= _SHORTEST_STEM for ending in ["", *endings]}
+    return word in known and any(form in known for form in forms - {word, word.rstrip("ey")})
 
 
 @cache
-def _most_used(count: int) -> frozenset[str]:
-    """wordfreq and Faker are slow to import, so they wait until they are needed."""
-    from wordfreq import available_languages, top_n_list
+def _ranks() -> dict[str, dict[str, int]]:
+    """By language. wordfreq and Faker are slow to import, so they wait until they are needed."""
+    from wordfreq import iter_wordlist
 
-    languages = lexicons().keys() & available_languages("small")
-    return frozenset(without_accents(word) for code in languages for word in top_n_list(code, count, "small"))
+    ranks: dict[str, dict[str, int]] = {code: {} for code, lexicon in lexicons().items() if lexicon.plurals}
+    for code, own in ranks.items():
+        for rank, word in enumerate(iter_wordlist(code, "small")):
+            own.setdefault(word if word.isascii() else without_accents(word), rank)
+    return ranks
 
 
 @cache

@@ -48,6 +48,7 @@ cues:
     after: [ist mein passwort, ist mein kennwort]
   code:
     longest: 4
+    has_shape: true
     nouns: [
       pin, code, geheimzahl, nummer, kundennummer, kontonummer, kartennummer, prüfziffer, postleitzahl, plz, kennzeichen,
     ]
@@ -57,9 +58,11 @@ cues:
     nouns: [endet auf, endet mit]
   email:
     longest: 4
+    has_shape: true
     nouns: [mail, email, mailadresse, emailadresse]
   birth:
     longest: 3
+    has_shape: true
     nouns: [geburtsdatum, geburtstag]
     after: [geboren, geburtstag]
   date:
@@ -81,6 +84,9 @@ stand_ins: [das neue, die neue, der neue, das alte, die alte]
 changes: [ändern, ändere, setzen, setze]
 changed_to: [auf, zu, in]
 introductions: [hier ist, ich bin]
+hedges: [nicht, noch, immer, einfach, nur, wohl, vielleicht, glaube ich, müsste, könnte]
+asks_for: [mit]
+plurals: [e, en, n]
 inflections: [en, ung, iert, lich, keit]
 names: [de_DE]
 articles: [der, die, das]

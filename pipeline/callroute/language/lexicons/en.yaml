@@ -212,6 +212,7 @@ address_signs: [
 ]
 domains: [
   dot com, dot org, dot net, dot edu, dot gov, dot co, dot uk, dot io, dot me, dot ie, dot ca, dot au, dot in, dot info,
+  dot de, dot fr, dot es, dot nl, dot eu, dot us, dot nz, dot za, dot biz, dot ac,
   period com, com, gmail, g mail, hotmail, hot mail, yahoo, outlook, icloud, i cloud, aol,
 ]
 months: [
@@ -220,9 +221,11 @@ months: [
 ]
 streets: [road, street, lane, avenue, boulevard, crescent, terrace, gardens, rd, ave, mews, wynd, parkway, quay, wharf]
 street_sounds: [
-  close, court, drive, square, row, way, place, st, parade, grove, circle, highway, trail, rise,
+  close, court, drive, square, row, way, place, st, parade, grove, circle, highway, trail, rise, hill, walk, green,
+  park, view, house, cottage, farm, estate, heights, springs, falls,
 ]
 dwellings: [number, flat, apartment, unit, suite, house, cottage]
+before_places: [at, to, in, on, from, for, outside, is, it's, um, uh, er, erm]
 
 cues:
   password:
@@ -230,55 +233,65 @@ cues:
     any_word: true
     nouns: [
       password, pass word, passphrase, pass phrase, memorable word, memorable place, secret word, security word,
-      code word, secret answer, security answer, security question, username, user name, user id,
+      code word, secret answer, security answer, security question, username, user name, user id, memorable information,
+      first pet, first school, wifi key, network key,
     ]
     before: [
       tried the password, typed the password, entered the password, used the password, using the password,
       with the password,
     ]
     after: [is my password, that's my password, that is my password, is the password, that's the password,
-      that's the security answer, for the password, for my password, as my password, with a capital]
+      that's the security answer, for the password, for my password, as my password, as the password,
+      with a capital]
   code:
     longest: 4
+    has_shape: true
     nouns: [
       pin, code, passcode, postcode, zip, zipcode, eircode, number, reference, registration, cvv, cvc, c v v, digits,
-      social, id, iban,
+      social, id, iban, login, reg, number plate, licence plate, license plate, national insurance, digit, character, answer,
     ]
     before: [spelt, spelled, spell it, spell that]
   card:
     longest: 0
     nouns: [ending, ends]
+    before: [po box, p o box]
   email:
     longest: 4
+    has_shape: true
     nouns: [email, e mail]
   birth:
     longest: 3
-    nouns: [date of birth, birth date, birthdate, birthday, dob, d o b]
+    has_shape: true
+    nouns: [date of birth, birth date, birthdate, birthday, dob, d o b, memorable date]
   date:
     longest: 0
     nouns: [
       born, expiry, expiry date, expiration, expiration date, expires, exp, valid until, valid till, valid through,
-      valid thru, good through, good thru, runs out,
+      valid thru, good through, good thru, good until, runs out,
     ]
   name:
     longest: 3
-    nouns: [name, surname]
+    nouns: [name, surname, account holder, cardholder, card holder, policyholder, policy holder, patient]
     before: [
       first name, last name, maiden name, in the name of, under the name, i'm called, i am called, you're speaking to,
-      you are speaking to, you're speaking with, it's under, booked under, reserved under, account's under, account is under, booking is under, they call me, put it down as, surname, forename,
-      mr, mrs, ms, mister, missus,
+      you are speaking to, you're speaking with, it's under, booked under, reserved under, account's under, account is under, booking is under, they call me, put it down as,
+      surname, forename, i go by, can call me, mr, mrs, ms, mister, missus,
     ]
     after: [speaking]
   address:
     longest: 10
-    nouns: [address]
+    nouns: [address, place of birth, birthplace]
     before: [
       live at, live on, i live in, we live in, lives at, lives on, living at, reside at, staying at, stay at, located at,
       i moved to, we moved to, i've moved to, we've moved to, have moved to, i'm moving to, we're moving to, am moving to,
-      are moving to,
+      are moving to, born in,
     ]
 links: [is, are, was, "'s", it's, it is, should be, will be, would be, is going to be, is now, being]
-stand_ins: [new one, old one, other one]
+hedges: [
+  not, isn't, wasn't, just, still, only, always, either, maybe, probably, actually, definitely, i think, i believe, which,
+  be, been, to be, used to be, has, must, might, could, may, called, named, the word,
+]
+stand_ins: [new one, old one, other one, second, third, fourth, fifth, sixth, last]
 qualifiers: [on, of, for, to, in, i]
 changes: [change, changed, changing, set, reset, update, updated]
 changed_to: [to, as]
@@ -287,6 +300,8 @@ introductions: [
   father, dad, wife, husband, partner, son, daughter, brother, sister, tried, typed, entered,
 ]
 sign_offs: [here, speaking, calling, ringing, phoning]
+asks_for: [speak to, talk to, through to, connect me to, transfer me to, speak with, talk with, ask for, asking for]
+plurals: [s, es, ies]
 inflections: [ed, ing, ly, tion, sion, ment, ness, able, ible, ive]
 names: [en_US, en_GB, en_IE, en_IN, en_NZ]
 articles: [the]
@@ -298,7 +313,7 @@ never_secret: [
   into, off, out, up, down, over, under, is, are, was, were, am, be, been, being, has, have, had, do, does, did, can,
   could, would, should, must, might, not, no, never, cannot, can't, don't, doesn't, didn't, isn't, wasn't, aren't,
   hasn't, haven't, won't, wouldn't, couldn't, please, thanks, thank, yes, yeah, ok, okay, hello, hi, sorry, still, now,
-  again, already, also, just, too, very, really, only, all, any, anymore, some, someone, somebody, something, anything,
+  again, already, also, just, too, very, really, only, all, any, anymore, some, someone, somebody, something, anything, else,
   nothing, another, other, both, either, more, less, always, currently, apparently, actually, probably, definitely,
   somehow, suddenly, completely, today, tomorrow, yesterday, soon, next, last, twice, once, times, need, needs, needed,
   want, wants, wanted, get, gets, getting, got, going, keeps, keep, seems, says, saying, shows, showing, shown, coming,
@@ -309,7 +324,8 @@ never_secret: [
   different, same, similar, unknown, unavailable, available, required, necessary, outdated, misspelt, misspelled, spelt,
   spelled, written, printed, listed, linked, registered, saved, stored, sent, supposed, due, ready, active, inactive,
   busy, engaged, disconnected, blank, empty, incomplete, verified, unverified, visible, hidden, safe, secure, weak,
-  stuck, bouncing, regarding, urgent, emergency, abroad, overseas, log, login, sign, access, use, make, find, check, stop,
+  stuck, bouncing, regarding, urgent, emergency, deceased, dead, abroad, overseas,
+  log, login, sign, access, use, make, find, check, stop,
   remember, unblock, unlock, expires,
   correct but, correct and, correct so, correct i, correct already, fine, review, warranty, guarantee, investigation, contract,
   until, till, days, weeks, months, years, hours, minutes, pounds, dollars, euros,
@@ -317,7 +333,7 @@ never_secret: [
 topics: [
   will, may, help, fire, smoke, smell, smells, gas, leak, leaking, flood, flooding, flooded, water, power, burning,
   burst, sparks, ambulance, police, bleeding, breathing, chest, pain, collapsed, unconscious, hurt, injured, accident,
-  carbon monoxide, alarm, heart attack, overdose, explosion, danger, intruder, wire, pipe,
+  carbon monoxide, alarm, heart attack, overdose, explosion, danger, intruder, wire, pipe, sewage, seizure, stroke,
   fraud, scam, card, cards, account, bill, bills, payment, money, balance, transfer, refund, order, delivery, parcel,
   appointment, booking, claim, policy, internet, phone, app, website, system, file, record, letter, statement, form,
   screen, meter, boiler, heating, electricity, problem, issue, question, trouble, error, reason, thing, cancel, pay,

@@ -35,6 +35,7 @@ at: [arroba]
 address_signs: [punto, guion, guion bajo, todo junto]
 domains: [punto com, punto es, punto org, punto net, punto mx, punto ar, punto co]
 months: [enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre]
+dwellings: [piso, puerta, portal, escalera, izquierda, derecha, departamento]
 
 cues:
   password:
@@ -44,6 +45,7 @@ cues:
     after: [es mi contraseña, es mi clave, esa es la contraseña, es la contraseña, es la clave]
   code:
     longest: 4
+    has_shape: true
     nouns: [pin, nip, código, código postal, número, referencia, matrícula, localizador, cvv, dni, nie]
     before: [se escribe, deletreo, se deletrea]
   card:
@@ -51,9 +53,11 @@ cues:
     nouns: [termina, terminada, acaba]
   email:
     longest: 4
+    has_shape: true
     nouns: [correo, correo electrónico, email]
   birth:
     longest: 3
+    has_shape: true
     nouns: [fecha de nacimiento, cumpleaños]
   date:
     longest: 0
@@ -74,6 +78,9 @@ stand_ins: [la nueva, el nuevo, la anterior, el anterior]
 changes: [cambiar, cambié, cambiado, cambie, poner, puse, actualizar]
 changed_to: [a, por]
 introductions: [soy, don, habla, madre, padre, mujer, marido, esposa, esposo, hijo, hija]
+hedges: [no, creo que, quizás, solo, todavía, debe ser, puede ser, sigue siendo]
+asks_for: [con]
+plurals: [s, es]
 inflections: [ado, ada, ido, ida, ando, iendo, ción, mente]
 names: [es_ES, es_MX]
 articles: [el, la, los, las]

@@ -41,6 +41,7 @@ cues:
     after: [est mon mot de passe, c'est mon mot de passe]
   code:
     longest: 4
+    has_shape: true
     nouns: [pin, code, code secret, code postal, code confidentiel, numéro, référence, cryptogramme, immatriculation]
     before: [s'écrit, j'épelle, s'épelle]
   card:
@@ -48,9 +49,11 @@ cues:
     nouns: [finit par, termine par]
   email:
     longest: 4
+    has_shape: true
     nouns: [mail, email, courriel]
   birth:
     longest: 3
+    has_shape: true
     nouns: [date de naissance, anniversaire]
   date:
     longest: 0
@@ -71,6 +74,9 @@ stand_ins: [le nouveau, la nouvelle, l'ancien, l'ancienne]
 changes: [changer, changé, modifier, modifié, remplacer, remplacé]
 changed_to: [en, par, pour]
 introductions: [je suis, ici, c'est]
+hedges: [n'est pas, je crois, toujours, juste, peut être, doit être]
+asks_for: [parler à, avec]
+plurals: [s, x]
 inflections: [iser, isé, isée, ique]
 names: [fr_FR]
 articles: [le, la, les]
