@@ -124,7 +124,7 @@ class Router:
         return self._decision(utterance, self._dialogue.refusal(utterance, reason), None)
 
     def warm(self) -> None:
-        """Load the kernels and learn the supplied examples, so that the first caller does not wait."""
+        """Load the kernels and the tagger, so that the first caller does not wait."""
         warm_masking()
         self._dialogue.reader.warm()
         self.decide([Utterance("warm", [Hypothesis("warming up", 0.0), Hypothesis("warm in up", 0.0)])])

@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from benchmarks.tagger.turns import marked_turns
+from benchmarks.pretraining.turns import marked_turns
 from callroute.conversation.phrasebook import speller_for
-from callroute.conversation.tagging import DENIAL, clauses_of, is_plain, tagger_for
+from callroute.conversation.tagging import PERSON, clauses_of, is_plain, tagger_for
 
 
 def roles(text, language="en"):
@@ -51,7 +51,14 @@ def test_the_shipped_tagger_fits_the_turns_as_they_are_spelt_today(turns, langua
     own = [turn for turn in turns if turn.language == language][::5]
     tags = np.vstack(tagger_for(language).tags([turn.texts for turn in own]))
     truth = np.array([word.role for turn in own for word in turn.words])
-    assert (tags[:, : DENIAL + 1].argmax(axis=1) == truth).mean() > 0.9
+    assert (tags[:, : PERSON + 1].argmax(axis=1) == truth).mean() > 0.9
+
+
+def test_no_marked_turn_both_asks_for_a_person_and_does_not(turns):
+    asking, others = set(), set()
+    for turn in turns:
+        (asking if any(word.role == PERSON for word in turn.words) else others).add(tuple(turn.texts))
+    assert asking and asking.isdisjoint(others)
 
 
 @pytest.fixture(scope="module")

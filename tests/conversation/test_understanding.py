@@ -1,4 +1,4 @@
-"""Real models and the supplied examples, on turns that they have not met."""
+"""Real models and the shipped networks, on turns that they have not met."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ import pytest
 
 import callroute
 from benchmarks import understanding
-from callroute.conversation.phrasebook import examples_for, phrasebook_for, speller_for
+from callroute.conversation.phrasebook import phrasebook_for
 from callroute.conversation.policy_file import PolicyFile, RouteSettings
 from callroute.messages import TYPED
 from callroute.router import Router
@@ -125,16 +125,6 @@ def test_a_language_without_a_phrasebook_is_warned_of():
     router = tiny_router("it", "pagare la bolletta", "disdire il contratto")
     assert any("No phrasebook" in warning for warning in router.thresholds.warnings)
     assert Call(router).tell("0").reason == "handoff"
-
-
-@pytest.mark.parametrize("language", ["en", *LANGUAGES])
-def test_no_supplied_example_is_on_both_sides(language):
-    known, phrase = examples_for(language), speller_for(language).phrase
-    for one, other in (
-        (known.person, known.no_person),
-        (known.small_talk, known.requests),
-    ):
-        assert set(map(phrase, one)).isdisjoint(map(phrase, other))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
+from msgspec.structs import replace
 
 import callroute
 from callroute import CallrouteError, Rates, Router
@@ -16,7 +17,8 @@ from callroute.messages import DESCRIPTION
 from callroute.methods import classifier_of
 from callroute.settings import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, encoder_for
 from callroute.training import exemplars, trainer
-from callroute.training.pretrained import load_encoder
+from callroute.training.bert_graph import onnx_of
+from callroute.training.pretrained import load_encoder, read_encoder
 from callroute.training.progress import silent
 from tests.builders import REQUESTS, traffic, utterance
 from tests.kafka import run
@@ -85,7 +87,6 @@ def test_a_replaced_model_is_freed_without_waiting_for_the_garbage_collector(aut
         decide(model, "i do not want to close it and i lost my card")
         return weakref.ref(model.scorer.classifier.exemplars.vectors), weakref.ref(model.encoder._session)
 
-    served()  # the first encoder is kept, with what it made of the supplied examples
     gc.disable()
     try:
         assert [part() for part in served()] == [None, None]
@@ -174,12 +175,28 @@ def test_a_sample_of_exemplars_scores_nearly_as_all_do(monkeypatch):
     assert (fitted.closeness(vectors).ridge.argmax(axis=1) == labels).all()
 
 
-def test_the_encoder_agrees_with_its_makers_export(model):
+@pytest.mark.parametrize(
+    ("text", "act"),
+    [
+        ("is there a living soul in that kayak shop of yours that i could talk to", "person"),
+        ("the boathouse is ablaze and a child is trapped", "alarm"),
+        ("hello hello wait while i put down my paddle", "greeting"),
+        ("i would like to hire a kayak", None),
+    ],
+)
+def test_the_adapted_encoder_tells_what_a_text_does(model, text, act):
+    acts = model.encoder.acts(model.encoder.vectors([text])[0])
+    assert [name for name, odds in acts._asdict().items() if odds > 0] == ([act] if act else [])
+
+
+def test_without_its_adapter_the_encoder_agrees_with_its_makers_export(model):
     import onnxruntime
 
     session = onnxruntime.InferenceSession(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"))
-    pieces = model.encoder.pieces
-    for text, ours in zip(SENTENCES, model.encoder.vectors(SENTENCES), strict=True):
+    bert, pieces = read_encoder(ENGLISH_ENCODER, silent)
+    unadapted = replace(model.encoder, network=onnx_of(bert)).vectors(SENTENCES)
+    assert 0.6 < (unadapted * model.encoder.vectors(SENTENCES)).sum(axis=1).mean() < 0.98
+    for text, ours in zip(SENTENCES, unadapted, strict=True):
         ids = np.array(
             [[pieces.ends[0], *(p for word in text.split() for p in pieces.of(word)), pieces.ends[1]]]
         )

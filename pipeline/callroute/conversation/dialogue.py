@@ -51,6 +51,8 @@ class Dialogue:
         )
         if not reply.request and reply.stance.kind:
             turn = Turn(turn.whole, turn.whole)  # a bare answer does nothing else
+        elif reply.stance.kind == "agree":
+            turn = replace(turn, greeting=False)  # what follows a yes is a detail
         step, after = self._settle(before, reply, turn)
         person = turn.person or reply.stance.kind == "person" or (before.person and step.action != "accept")
         act = "person" if person else _act(reply, turn)

@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from callroute.language.rules import scored_text, scored_words, text_rules_for
 
 Meaning = TypeVar("Meaning")
-Record = TypeVar("Record")
 
 FALLBACK_LANGUAGE = "en"
 PLACEHOLDERS = {
@@ -90,17 +89,6 @@ class Phrasebook(Struct):
     prompts: Prompts
 
 
-class Examples(Struct):
-    """Turns from many lines of business, which teach what a turn does."""
-
-    person: list[str]
-    no_person: list[str]
-    greetings: list[str]
-    small_talk: list[str]
-    requests: list[str]
-    alarms: list[str]
-
-
 @cache
 def phrasebook_language(language: str) -> str | None:
     """The supplied phrasebook that serves a language, as `de` does `de-CH`."""
@@ -108,12 +96,11 @@ def phrasebook_language(language: str) -> str | None:
     return code if (_FOLDER / f"{code}.yaml").is_file() else None
 
 
+@cache
 def phrasebook_for(language: str) -> Phrasebook:
-    return _load(f"{phrasebook_language(language) or FALLBACK_LANGUAGE}.yaml", Phrasebook)
-
-
-def examples_for(language: str) -> Examples:
-    return _load(f"examples/{phrasebook_language(language) or FALLBACK_LANGUAGE}.yaml", Examples)
+    text = (_FOLDER / f"{phrasebook_language(language) or FALLBACK_LANGUAGE}.yaml").read_text("utf-8")
+    # The base loader keeps "yes" and "no" as words.
+    return msgspec.convert(yaml.load(text, yaml.CBaseLoader), Phrasebook)
 
 
 def language_warnings(language: str) -> list[str]:
@@ -123,12 +110,6 @@ def language_warnings(language: str) -> list[str]:
         f"No phrasebook is supplied for the language {langcodes.standardize_tag(language)!r}, so callers are "
         "asked in English and answer in English or by key. Set `prompts` and `replies` in a policy file."
     ]
-
-
-@cache
-def _load(name: str, kind: type[Record]) -> Record:
-    # The base loader keeps "yes" and "no" as words.
-    return msgspec.convert(yaml.load((_FOLDER / name).read_text("utf-8"), yaml.CBaseLoader), kind)
 
 
 class Speller:

@@ -8,25 +8,29 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
+
+import numpy as np
 
 from callroute.conversation import denials, stories
-from callroute.conversation.acts import acts_for
 from callroute.conversation.grammar import Grammar
-from callroute.conversation.phrasebook import Match, Replies, examples_for, speller_for
+from callroute.conversation.phrasebook import Match, Replies, speller_for
 from callroute.conversation.policy_file import Entry, spoken_name
-from callroute.conversation.tagging import DENIAL, Clause, is_plain, tagger_for
-from callroute.conversation.turns import ABOUT, LIKELY, ScoredClause, Scoring, Speech, Turn, sureness
+from callroute.conversation.pooling import log_odds
+from callroute.conversation.tagging import ALARM, ASIDE, DENIAL, PERSON, Clause, is_plain, tagger_for
+from callroute.conversation.turns import ABOUT, LIKELY, ScoredClause, Scoring, Speech, Turn, agreed, sureness
 from callroute.messages import Hypothesis, Utterance
 from callroute.model import Model
+from callroute.scoring.encoder import Acts
 from callroute.scoring.predictions import Prediction
 
-SHORT_TURN = 12  # words, which are judged whole for a request for a person
-PERSON_REACH = 5  # words on each side of a mention of a person, in a longer turn
-MOST_MENTIONS = 4
-# How surely a turn must ask for a person, with and without a word for one or for asking.
-WORDED_PERSON, UNWORDED_PERSON = 0.35, 0.7
-GREETING_WORDS = 8
+FAINT_PERSON = 0.02  # under this probability, a request for a person is not worth a look
+PERSON_REACH = 5  # words from "speak to" to "someone"
+PLAIN_PERSON = 0.5  # what such a pair of phrases counts for, at the least
+# The log odds that a request for a person needs. It needs more the surer the model is of a route.
+PERSON_ODDS, SURENESS_WEIGHT = -1.6, 0.6
+SURE_REQUEST = 0.8
+GREETING_WORDS = 14
 COURTESY_WORDS = 4  # around a route's name
 PROBES = 12  # the examples that find a model's own route for a person, or for a greeting
 
@@ -35,7 +39,7 @@ class Reader:
     def __init__(self, model: Model, replies: Replies, entries: dict[str, Entry]) -> None:
         self._model, self._language = model, model.text_rules.language
         self._speller = speller = speller_for(self._language)
-        self._grammar, self._acts = Grammar(replies, speller), acts_for(self._language, model.encoder)
+        self._replies, self._grammar = replies, Grammar(replies, speller)
         self._tagger = tagger_for(self._language)
         self._spelt_alike = model.text_rules == speller.rules
         self._seeks_urgent = any(entry.urgent for entry in entries.values())
@@ -54,14 +58,15 @@ class Reader:
     @cached_property
     def person_route(self) -> str | None:
         """The model's route for callers who ask for a person, if it has one."""
-        return self._route_for(examples_for(self._language).person, "person")
+        replies = self._replies
+        asked = map(" ".join, zip(replies.asking, replies.person[: PROBES // 2], strict=False))
+        return self._route_for([*asked, *replies.person], "person")
 
     @cached_property
     def _greeting_route(self) -> str | None:
-        return self._route_for(examples_for(self._language).greetings, "greeting")
+        return self._route_for(self._replies.greetings, "greeting")
 
     def warm(self) -> None:
-        self._acts.warm(alarms=self._seeks_urgent)
         _ = self.person_route, self._greeting_route
 
     def read(self, utterances: Sequence[Utterance], wholes: Sequence[Prediction | None]) -> list[Turn | None]:
@@ -72,7 +77,7 @@ class Reader:
         self._heed_rivals([turn for _, turn in heard], lines)
         tagged = self._tagger.tags(lines)
         for (utterance, turn), words, tags in zip(heard, lines, tagged, strict=True):
-            reading = self._read(Speech(utterance, turn, words, tags, self._grammar))
+            reading = self._read(Speech(utterance, turn, words, tags, self._acts(turn.whole), self._grammar))
             if parts := next(reading, None):
                 waiting.append((reading, parts))
         while waiting:
@@ -83,6 +88,10 @@ class Reader:
                 with suppress(StopIteration):
                     waiting.append((reading, reading.send([next(scored) for _ in parts])))
         return turns
+
+    def _acts(self, prediction: Prediction) -> Acts | None:
+        encoder, vector = self._model.encoder, prediction.vector
+        return None if encoder is None or vector is None else encoder.acts(vector)
 
     def _words(self, whole: Prediction, rank: int = 0) -> list[str]:
         """A hypothesis's, in the phrasebook's spelling. An older model, or one with accents, has its own."""
@@ -108,10 +117,9 @@ class Reader:
         turn, words, grammar = speech.turn, speech.words, self._grammar
         if self._is_bare(speech):
             return
-        mentions, negations = grammar.people.find(words), grammar.negations.find(words)
-        if not mentions or (mentions := denials.unrefused(speech, mentions, negations)):
-            turn.person = self._asks_for_person(speech, mentions)
-        asking = {at for mention in mentions for at in range(mention.start, mention.end) if turn.person}
+        negations = grammar.negations.find(words)
+        turn.person = self._asks_for_person(speech, negations)
+        asking = _asking_places(speech) if turn.person else set()
         if speech.utterance.context and negations and self._opens_with_no(words, negations[0]):
             turn.complaint = yield from denials.opens_with_complaint(speech)
         wanted = None
@@ -133,7 +141,8 @@ class Reader:
             is_whole = len(parts[0][0]) == len(speech.words)
             scored = [speech.turn.whole] if is_whole else (yield from speech.score([p for p, _ in parts]))
             for (places, request), part in zip(parts, scored, strict=True):
-                alarm = self._acts.alarm([speech.words[at] for at in places], part.vector)
+                acts = self._acts(part)
+                alarm = agreed(speech.tags[places, ALARM].mean(), acts and acts.alarm)
                 speech.turn.clauses = [*speech.turn.clauses, ScoredClause(part, alarm, request)]
 
     def _is_bare(self, speech: Speech) -> bool:
@@ -146,35 +155,31 @@ class Reader:
             return True
         greets = "greeting" in said
         if not said and len(words) <= GREETING_WORDS and sureness(turn.whole) < LIKELY:
-            greets = self._acts.greeting(words, turn.whole.vector) > LIKELY
-            greets = greets and not self._asks_for_person(speech, self._grammar.people.find(words))
+            greets = agreed(speech.tags[:, ASIDE].min(), speech.acts and speech.acts.greeting) > LIKELY
         turn.greeting = greets and turn.whole.routes[0] != self._greeting_route
         return turn.greeting
 
-    def _asks_for_person(self, speech: Speech, mentions: list[Match[str]]) -> bool:
-        words, whole, grammar = speech.words, speech.turn.whole, self._grammar
-        sure, short = sureness(whole), len(words) <= SHORT_TURN
-        if not mentions:
-            open_to_it = self._acts.has_encoder and short and sure < LIKELY
-            return open_to_it and self._acts.person(words, grammar, whole.vector) > UNWORDED_PERSON
-        if sure > LIKELY and self._names_a_person(whole.routes[0], words):
+    def _asks_for_person(self, speech: Speech, negations: list[Match[str]]) -> bool:
+        words, whole, acts = speech.words, speech.turn.whole, speech.acts
+        mentions = self._grammar.people.find(words)
+        if mentions and not (mentions := denials.unrefused(speech, mentions, negations)):
             return False
-        if short:
-            chance = self._acts.person(words, grammar, whole.vector)
-        else:
-            around = (words[max(m.start - PERSON_REACH, 0) : m.end + PERSON_REACH] for m in mentions)
-            chance = max(self._acts.person(part, grammar) for part in islice(around, MOST_MENTIONS))
-        if not self._acts.has_encoder and any(words[mention.start] in whole.unknown for mention in mentions):
-            sure = min(sure, LIKELY)  # the model is sure without knowing the word for a person
-        if chance > max(WORDED_PERSON, sure) or chance < WORDED_PERSON:
-            return chance > WORDED_PERSON
-        # Against a surer route, it takes "speak to someone" or its like, or "agent, I lost my card".
-        direct = chance > max(LIKELY, UNWORDED_PERSON * sure) and any(
+        tagged = speech.tags[:, PERSON].max()
+        if tagged > FAINT_PERSON:
+            tagged = max(clause.person for clause in speech.clauses)
+        # The tagger knows neither a policy's own words nor every language.
+        plain = any(
             (first.meaning, second.meaning) == ("asking", "person")
             and second.start - first.end < PERSON_REACH
             for first, second in pairwise(mentions)
         )
-        return direct or "person" in grammar.pleasantries.cover(speech.clauses[0].of(words))
+        chance = agreed(max(tagged, PLAIN_PERSON * plain), acts and acts.person)
+        if chance < FAINT_PERSON:
+            return False
+        sure = min(max(sureness(whole), ABOUT), SURE_REQUEST)
+        if sure > LIKELY and self._names_a_person(whole.routes[0], words):
+            return False
+        return log_odds(chance) > PERSON_ODDS + SURENESS_WEIGHT * log_odds(sure)
 
     def _opens_with_no(self, words: list[str], negation: Match[str]) -> bool:
         """One that may be no answer. In "no, mortgage", a route's name shows that it is one."""
@@ -196,7 +201,7 @@ class Reader:
         """The route that takes the examples. One whose name says so needs to take only some of them."""
         shares = self._shares(examples[:PROBES])
         # A small model may send all strange words to one route, which is then no route for these.
-        shares.subtract(self._shares(examples_for(self._language).small_talk[-PROBES // 2 :]))
+        shares.subtract(self._shares(self._replies.doubts[:PROBES]))
         [(route, share)] = shares.most_common(1)
         name = self._grammar.pleasantries.find([*self._speller.phrase(spoken_name(route))])
         return route if share > (ABOUT if any(m.meaning == kind for m in name) else LIKELY) else None
@@ -206,6 +211,12 @@ class Reader:
         for probe in filter(None, self._model.score([Utterance("probe", [Hypothesis(t)]) for t in texts])):
             shares.update({probe.routes[0]: sureness(probe) / len(texts)})
         return shares
+
+
+def _asking_places(speech: Speech) -> set[int]:
+    mentions = speech.grammar.people.find(speech.words)
+    tagged = np.flatnonzero(speech.tags[:, PERSON] > LIKELY).tolist()
+    return {*tagged, *(at for mention in mentions for at in range(mention.start, mention.end))}
 
 
 def _leave_out(speech: Speech, asking: set[int]) -> Scoring[None]:
@@ -219,8 +230,11 @@ def _settle_requests(speech: Speech, wanted: list[Clause]) -> Scoring[None]:
     turn = speech.turn
     if not turn.request:
         return
-    if (route := turn.request.routes[0]) in turn.denied and sureness(turn.request) > LIKELY:
+    route, asks = turn.request.routes[0], any(clause.request > SURE_REQUEST for clause in wanted)
+    if route in turn.denied and asks and sureness(turn.request) > SURE_REQUEST:
         # "I don't want to cancel my visit, I want to move my visit" may be one route's business.
         turn.denied = [other for other in turn.denied if other != route]
         turn.suspected = [*turn.suspected, route]
+    elif route in turn.denied:
+        turn.suspected = turn.request.routes  # what the denied route leaves is too little to transfer on
     turn.requests = yield from stories.several_requests(speech, wanted, turn.request)

@@ -15,7 +15,7 @@ NEAR_THE_BEST, LOOSER_CUTS = 0.5, (0.0, 2.0, 4.0)
 STORY_WORDS, LONG_STORY_WORDS = 5, 12  # of asides; fewer are left in
 SURE_DESPITE_STORY = 0.9
 SURE_OF_EACH = 0.7  # of several requests, when neither a word such as "also" nor the tagger says so plainly
-SURER_THAN_FURTHER = 3.5  # in log odds: the most by which the model may be surer of one request
+SURER_THAN_FURTHER = 5.0  # in log odds: the most by which the model may be surer of one request
 
 
 def request_in(speech: Speech, wanted: list[Clause]) -> Scoring[Prediction | None]:

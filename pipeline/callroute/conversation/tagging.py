@@ -1,7 +1,7 @@
 """Cuts a turn into clauses, and says what each does: makes a request, denies one, or is an aside.
 
 The tagger is a small LSTM that reads words alone, so it serves every method, and needs no punctuation.
-`python -m benchmarks.tagger` trains it.
+`python -m benchmarks.pretraining.tagger` trains it.
 """
 
 import zlib
@@ -19,8 +19,10 @@ from callroute.scoring.encoder import session_of
 from callroute.scoring.kernel import Array
 
 NETWORK = Path(__file__).parents[1] / "language" / "phrasebooks" / "tagger.onnx"
-# A word's tags: the probability of each role, that it opens a clause, and that it opens a further request.
-ASIDE, REQUEST, DENIAL, OPENS, FURTHER = range(5)
+# A word's tags are probabilities: of each of four roles, that it opens a clause, that it opens a further
+# request, and that it reports danger.
+TAGS = 7
+ASIDE, REQUEST, DENIAL, PERSON, OPENS, FURTHER, ALARM = range(TAGS)
 ENDINGS = 512  # the rows that unknown words share, by their last letters
 MOST_CLAUSES = 32  # the rest of a longer turn is its last clause
 # Under these probabilities, a denial or a further request is not worth a look.
@@ -37,6 +39,7 @@ class Clause(Struct, gc=False):
     end: int
     request: float
     denial: float
+    person: float  # that they ask for one
     further: float  # that it opens a further request
 
     @property
@@ -56,7 +59,7 @@ class Tagger:
     def tags(self, turns: Sequence[list[str]]) -> list[Array]:
         """(words, tags) for each turn. In a language that was not learned, a turn is one request."""
         if not self._rows:
-            return [np.tile(np.eye(FURTHER + 1)[REQUEST], (len(words), 1)) for words in turns]
+            return [np.tile(np.eye(TAGS)[REQUEST], (len(words), 1)) for words in turns]
         by_length, row_of = defaultdict(list), self._rows.get
         tags: dict[int, Array] = {}
         for at, words in enumerate(turns):
@@ -79,8 +82,8 @@ def ending_row(word: str) -> int:
 
 def is_plain(tags: Array) -> bool:
     """Whether the turn is just one request, as most are."""
-    asides, _, denials, _, furthers = tags.max(axis=0).tolist()
-    return asides < _LIKELY and denials < FAINT_DENIAL and furthers < FAINT_FURTHER
+    asides, _, denials, people, _, furthers, _ = tags.max(axis=0).tolist()
+    return max(asides, people) < _LIKELY and denials < FAINT_DENIAL and furthers < FAINT_FURTHER
 
 
 def clauses_of(tags: Array) -> list[Clause]:
@@ -101,5 +104,6 @@ def _opens_clause(before: list[float], word: list[float]) -> bool:
 
 
 def _clause(tags: list[list[float]], start: int, end: int) -> Clause:
-    _, requests, denials, _, furthers = zip(*tags[start:end], strict=True)
-    return Clause(start, end, sum(requests) / (end - start), sum(denials) / (end - start), max(furthers[:3]))
+    _, *roles, _, furthers, _ = zip(*tags[start:end], strict=True)
+    request, denial, person = (sum(role) / (end - start) for role in roles)
+    return Clause(start, end, request, denial, person, max(furthers[:3]))

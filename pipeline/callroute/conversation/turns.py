@@ -1,5 +1,6 @@
 """What a turn does, and the means to cut parts out of it for the model to score."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Generator, Mapping, Sequence
 from functools import cached_property
@@ -10,9 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from callroute.conversation.grammar import Grammar
-from callroute.conversation.pooling import KEPT_ROUTES
+from callroute.conversation.pooling import KEPT_ROUTES, log_odds
 from callroute.conversation.tagging import Clause, clauses_of
 from callroute.messages import Hypothesis, Utterance
+from callroute.scoring.encoder import Acts
 from callroute.scoring.kernel import Array
 from callroute.scoring.predictions import Prediction
 from callroute.scoring.wording import counterparts
@@ -51,13 +53,15 @@ class Turn(Struct, gc=False):
     complaint: bool = False  # it opens with a "no" that is no answer, as in "no power"
 
 
-class Speech:
+class Speech(Struct, dict=True):
     """A turn while it is read. Places count `words`, which is its top hypothesis, respelt."""
 
-    def __init__(
-        self, utterance: Utterance, turn: Turn, words: list[str], tags: Array, grammar: Grammar
-    ) -> None:
-        self.utterance, self.turn, self.words, self.tags, self.grammar = utterance, turn, words, tags, grammar
+    utterance: Utterance
+    turn: Turn
+    words: list[str]
+    tags: Array
+    acts: Acts | None  # the encoder's view of the whole turn, if it has one
+    grammar: Grammar
 
     @cached_property
     def clauses(self) -> list[Clause]:
@@ -106,6 +110,11 @@ class Speech:
     def _cut(self, words: list[str], their_places: Sequence[int], places: Collection[int]) -> str:
         kept = [word for word, at in zip(words, their_places, strict=True) if at in places]
         return " ".join(kept) or self.words[min(places)]
+
+
+def agreed(tagged: float, judged: float | None) -> float:
+    """The mean of the tagger's probability and the encoder's log odds, which err in different ways."""
+    return float(tagged) if judged is None else (1 + math.tanh((log_odds(tagged) + judged) / 4)) / 2
 
 
 def share_of(prediction: Prediction, route: str) -> float:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from callroute.training.corpus import Corpus
     from callroute.training.run import Run
 
-_MOST_SCORES_TO_MIX = 2_000_000  # examples times routes; four weights need no more
+_MOST_SCORES_TO_MIX = 2_000_000  # examples times routes; five weights need no more
 _TEXTS_A_STEP = 256
 # The encoder is skipped on as many of the bag network's surest calls as it gets right this often.
 RIGHT_WITHOUT_ENCODER, LEAST_SURE = 0.975, 0.9
@@ -37,11 +37,12 @@ class Mix(Struct):
     bag: float
     ridge: float
     centre: float
+    nearest: float
     no_route: float
 
 
 # Where the weights start, and how firmly they stay there while examples are few.
-USUAL_MIX, MIX_FIRMNESS = Mix(0.6, 3.0, 7.0, 1.0), Mix(1.0, 1.0, 1.0, 10.0)
+USUAL_MIX, MIX_FIRMNESS = Mix(0.6, 3.0, 7.0, 5.0, 1.0), Mix(1.0, 1.0, 1.0, 10.0, 10.0)
 # Typed examples that are held out understate the bag network, which has lost a fifth of all that it knows,
 # and has no misheard words to show its strength on.
 BAG_ALLOWANCE = 1.5
@@ -53,7 +54,8 @@ class Views(NamedTuple):
     vectors: Array
 
     def mixed(self, mix: Mix) -> Array:
-        logits = mix.bag * self.bag + mix.ridge * self.closeness.ridge + mix.centre * self.closeness.centre
+        ridge, centre, nearest = self.closeness
+        logits = mix.bag * self.bag + mix.ridge * ridge + mix.centre * centre + mix.nearest * nearest
         logits[:, -1] += mix.no_route
         return logits
 
@@ -61,7 +63,7 @@ class Views(NamedTuple):
         """(lists, routes + 1, views), in the order of `Mix`."""
         no_route = np.zeros_like(self.bag)
         no_route[:, -1] = 1
-        return np.stack([self.bag, self.closeness.ridge, self.closeness.centre, no_route], axis=-1)
+        return np.stack([self.bag, *self.closeness, no_route], axis=-1)
 
 
 class Auto(Classifier):

@@ -95,6 +95,7 @@ class SentenceEncoder(Struct):
     network: bytes
     pieces: WordPieces
     width: int
+    judges: array("f4", "width_and_bias", "3") | None = None
 
 
 class Exemplars(Struct):

@@ -4,10 +4,9 @@ Each input is run alone: 8-bit activations are scaled for a whole input, so a ba
 """
 
 import json
-import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -15,6 +14,7 @@ from msgspec.structs import replace
 
 from callroute.scoring.kernel import Array
 from callroute.scoring.lattice import Placed, lattice_of, layout_of
+from callroute.scoring.network import dense
 
 LONGEST_INPUT = 128  # word pieces, which is about a hundred words
 # A fine-tuned encoder is told each word's grade: 0 with no list behind it, 1 to 5 for a top word by its
@@ -37,6 +37,14 @@ class WordPieces(Struct, dict=True):
         )
 
 
+class Acts(NamedTuple):
+    """The log odds that a text does each of these things."""
+
+    person: float  # it asks for one
+    alarm: float  # it reports danger, harm or a crime
+    greeting: float  # it only greets, or asks for a moment
+
+
 class SentenceEncoder(Struct, dict=True):
     """A frozen pretrained encoder. A text with several lines is an N-best list, and is read in one pass."""
 
@@ -44,11 +52,10 @@ class SentenceEncoder(Struct, dict=True):
     network: bytes  # ONNX: see `callroute.training.bert_graph`
     pieces: WordPieces
     width: int
+    judges: np.ndarray | None = None  # (width + 1, acts), for an encoder that came with an adapter
 
-    @cached_property
-    def id(self) -> int:
-        """The same for encoders with the same weights."""
-        return zlib.crc32(self.network)
+    def acts(self, vector: Array) -> Acts | None:
+        return None if self.judges is None else Acts(*dense(vector[None], self.judges)[0].tolist())
 
     def vectors(self, texts: Sequence[str]) -> Array:
         """(texts, width), each of unit length, or zeros for a text without words."""

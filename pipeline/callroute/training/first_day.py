@@ -14,18 +14,18 @@ from callroute.training.network import refit_logistic
 # For each feature: its usual value, its spread, and what one spread adds to the log odds of being right.
 # `python -m benchmarks.first_day prior` fits these on several corpora, and checks them on each left out.
 PRIOR = {
-    "odds": (4.21, 4.31, 0.9),
-    "margin": (4.99, 4.25, 1.04),
-    "no_route": (0.25, 0.51, -0.27),
-    "length": (1.93, 0.69, 0.27),
-    "word_confidence": (0.66, 0.1, 0.23),
-    "bag": (-1.2, 1.01, 0.11),
-    "nearest": (0.55, 0.23, 0.2),
+    "odds": (4.61, 4.78, 1.25),
+    "margin": (5.32, 4.72, 1.09),
+    "no_route": (0.16, 0.38, -0.34),
+    "length": (1.93, 0.69, 0.36),
+    "word_confidence": (0.66, 0.1, 0.22),
+    "bag": (-1.21, 1.02, 0.06),
+    "nearest": (0.56, 0.22, 0.08),
 }
-USUAL_LOG_ODDS = 1.78
+USUAL_LOG_ODDS = 2.04
 # With few routes, a stranger can be far from every example and still much nearer to one route than to the
-# rest. Under one in a hundred sure requests is this far away, too few for the fit to learn from.
-FAR, FAR_CEILING = 0.35, 0.75
+# rest. The corpora have many routes, and too few sure requests this far away for the fit to learn from.
+FAR, FAR_CEILING = 0.4, 0.75
 _FIRMNESS = 10.0
 
 

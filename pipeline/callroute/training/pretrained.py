@@ -1,8 +1,17 @@
-"""Fetches a pretrained sentence encoder from the model hub, or reads its folder."""
+"""Fetches a pretrained sentence encoder from the model hub, or reads its folder.
+
+The package has an adapter for each default encoder, which fits it to callers' speech. `python -m
+benchmarks.pretraining.adapter` trains them.
+"""
 
 import json
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import onnx
 import safetensors.numpy
 from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
@@ -14,15 +23,31 @@ from callroute.training.bert_graph import Bert, onnx_of
 from callroute.training.progress import Progress
 
 _SAFETENSORS, _ONNX = "model.safetensors", ("onnx/model.onnx", "model.onnx")
+_ADAPTERS = Path(__file__).with_name("adapters")
 _FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2}
 _HELP = "Give a copy of it with --encoder FOLDER, or train without one with --method fast."
 
 
 def load_encoder(name: str, progress: Progress) -> SentenceEncoder:
     """`name` is a folder, or the name of a model on the hub, which is downloaded once."""
-    local = Path(name).is_dir()
-    folder = Path(name) if local else _fetched(name, progress)
-    try:
+    bert, pieces = read_encoder(name, progress)
+    with _loading(name):
+        path = adapter_for(bert.weights)
+        stored = safetensors.numpy.load_file(path) if path.exists() else {}
+        adapter = {key: part.astype(np.float32) for key, part in stored.items()}
+        return SentenceEncoder(
+            name=Path(name).name if Path(name).is_dir() else name,
+            network=onnx_of(replace(bert, weights=_adapted(bert.weights, adapter))),
+            pieces=pieces,
+            width=len(bert.weights["embeddings.LayerNorm.bias"]),
+            judges=adapter.get("acts"),
+        )
+
+
+def read_encoder(name: str, progress: Progress) -> tuple[Bert, WordPieces]:
+    """The encoder as its makers published it."""
+    folder = Path(name) if Path(name).is_dir() else _fetched(name, progress)
+    with _loading(name):
         config = json.loads((folder / "config.json").read_bytes())
         if config.get("model_type") not in _FIRST_POSITIONS or config.get("hidden_act") != "gelu":
             raise ValueError("it is not of BERT's kind, as MiniLM, E5 and XLM-RoBERTa are")
@@ -35,8 +60,26 @@ def load_encoder(name: str, progress: Progress) -> SentenceEncoder:
             epsilon=config["layer_norm_eps"],
             first_position=_FIRST_POSITIONS[config["model_type"]],
         )
-        pieces = WordPieces(definition, (opening, closing))
-        return SentenceEncoder(folder.name if local else name, onnx_of(bert), pieces, config["hidden_size"])
+        return bert, WordPieces(definition, (opening, closing))
+
+
+def adapter_for(weights: Mapping[str, Array]) -> Path:
+    """An adapter is named by the weights that it fits, so it is found for any copy of its encoder."""
+    checksum = zlib.crc32(weights["encoder.layer.0.output.dense.bias"].tobytes())
+    return _ADAPTERS / f"{checksum:08x}.safetensors"
+
+
+def _adapted(weights: Mapping[str, Array], adapter: Mapping[str, Array]) -> dict[str, Array]:
+    return {
+        name: weight + adapter[f"{name}.up"] @ adapter[f"{name}.down"] if f"{name}.up" in adapter else weight
+        for name, weight in weights.items()
+    }
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # the readers of these files raise bare exceptions
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise CallrouteError(f"cannot load the encoder {name}: {cause}. {_HELP}") from None
