@@ -14,15 +14,15 @@ from callroute.training.network import refit_logistic
 # For each feature: its usual value, its spread, and what one spread adds to the log odds of being right.
 # `python -m benchmarks.first_day prior` fits these on several corpora, and checks them on each left out.
 PRIOR = {
-    "odds": (4.61, 4.78, 1.25),
-    "margin": (5.32, 4.72, 1.09),
-    "no_route": (0.16, 0.38, -0.34),
-    "length": (1.93, 0.69, 0.36),
+    "odds": (4.56, 4.74, 1.23),
+    "margin": (5.26, 4.66, 1.04),
+    "no_route": (0.16, 0.39, -0.32),
+    "length": (1.93, 0.7, 0.36),
     "word_confidence": (0.66, 0.1, 0.22),
-    "bag": (-1.21, 1.02, 0.06),
+    "bag": (-1.21, 1.02, 0.12),
     "nearest": (0.56, 0.22, 0.08),
 }
-USUAL_LOG_ODDS = 2.04
+USUAL_LOG_ODDS = 2.01
 # With few routes, a stranger can be far from every example and still much nearer to one route than to the
 # rest. The corpora have many routes, and too few sure requests this far away for the fit to learn from.
 FAR, FAR_CEILING = 0.4, 0.75
