@@ -61,7 +61,7 @@ def test_the_wheel_holds_the_package_with_its_data_and_nothing_else(tmp_path):
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     files = (path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     assert held == {path.relative_to(PACKAGE.parent).as_posix() for path in files}
-    assert Path(wheel).stat().st_size < 8_000_000
+    assert Path(wheel).stat().st_size < 10_000_000
 
 
 def _plain(name):

@@ -77,7 +77,11 @@ class Nodes(AIOKafkaClient):  # type: ignore[misc]
         self._watcher: asyncio.Task[None] | None = None
 
     async def bootstrap(self) -> None:
-        self.cluster.update_metadata(await self._describe([]))
+        # A cluster whose only node is starting, or has just stalled, answers but lists no node yet.
+        deadline = time.monotonic() + self._connect_seconds
+        while not (metadata := await self._describe([])).brokers and time.monotonic() < deadline:
+            await asyncio.sleep(LOOK_SECONDS)
+        self.cluster.update_metadata(metadata)
         self._sync_task = asyncio.create_task(self._md_synchronizer())
         self._watcher = asyncio.create_task(self._watch())
 

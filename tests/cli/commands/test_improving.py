@@ -80,7 +80,7 @@ def test_a_worse_model_fails_the_gate_and_a_better_one_passes(run):
 
 def test_examples_are_masked_and_cannot_drive_the_terminal(run):
     spoken = [
-        replace(c, id=f"\x1b[2J{c.id}", nbest=[replace(h, text=f"4111 {h.text}") for h in c.nbest])
+        replace(c, id=f"\x1b[2J{c.id}", nbest=[replace(h, text=f"4111 please {h.text}") for h in c.nbest])
         for c in UNLABELLED
     ]
     Path("secret.jsonl").write_bytes(codec.encode_lines(spoken))

@@ -69,7 +69,7 @@ def test_replayed_calls_are_counted_filtered_and_explained(
         expect(page.locator("#share-chart .barlayer .point").first).to_be_attached()
 
         rows, chosen = page.locator("#feed li"), next(each for each in decisions if each.action != "accept")
-        page.click(f"#routes button:text-is('{chosen.route}')")
+        page.click(f"#routes tr[data-key='{chosen.route}'] button")
         expect(rows.locator(".name")).to_have_text([chosen.route] * 40)
         page.select_option("[name=action]", chosen.action)
         alike = [each for each in decisions if (each.route, each.action) == (chosen.route, chosen.action)]
