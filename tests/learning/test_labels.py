@@ -1,6 +1,7 @@
 import pytest
 
-from callroute.learning.labels import BURST_SECONDS, examples_from
+from callroute.learning.labels import examples_from
+from callroute.learning.sample import BURST_SECONDS
 from callroute.learning.traffic import MOST_KNOWN, OwnNames, traffic_of
 from callroute.messages import Utterance
 from tests.calls import no, picks, requests, says, yes

@@ -144,10 +144,11 @@ def test_without_audits_nothing_is_proven():
     assert (held_out.proven, share > 0.15) == (False, True)
 
 
-def test_copies_are_one_piece_of_evidence_with_the_commonest_answer():
-    copies = [[says("billing"), yes("balance" if at > 40 else "lost_card")] for at in range(50)]
-    [only] = sample_of(requests(copies)).calls
+def test_copies_are_one_piece_of_evidence_with_the_commonest_answer_and_a_burst_is_none():
+    copies = [[says("billing"), yes("balance" if at > 6 else "lost_card")] for at in range(50)]
+    [only] = sample_of(requests(copies[:9])).calls
     assert only.truth == "lost_card"
+    assert not sample_of(requests(copies)).calls
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,13 @@ from sklearn.neighbors import NearestNeighbors
 from callroute.conversation.pooling import NEW_SUBJECT
 from callroute.evaluation.discovery import lexical_vectors
 from callroute.language.normalising import normalise
+from callroute.learning.sample import is_burst
 from callroute.messages import Reporter, Utterance
 from callroute.model import Model
 from callroute.scoring.kernel import Array
 from callroute.scoring.predictions import Prediction
 from callroute.training.answers import Request
 
-# So many callers' answers about one sentence, with no day between first and last, may well be one caller's.
-BURST, BURST_SECONDS = 10, 24 * 3600
 SURE = 0.9  # a caller does not overrule a decision of this confidence alone
 CORROBORATION = 5  # unlike sentences, which must all make the same correction
 NEIGHBOURS = 5  # most of which must have found no route either, before a request is taken to have none
@@ -33,11 +32,12 @@ def examples_from(
     requests: Sequence[Request], examples: Iterable[Utterance], model: Model
 ) -> list[Utterance]:
     """Labelled utterances, at most one for a sentence. They are `picked`, as they are no fair sample."""
-    by_sentence = defaultdict(list)
+    copies = defaultdict(list)
     for request in requests:
-        by_sentence[sentence_of(request.utterance)].append(request)
+        copies[sentence_of(request.utterance)].append(request)
     theirs = {sentence_of(example) for example in examples}
     reported, answered, unknown = [], [], []
+    by_sentence = {sentence: group for sentence, group in copies.items() if not is_burst(group)}
     confidences = [max(each.decision.confidence for each in group) for group in by_sentence.values()]
     surer_half = max(median(confidences or [0]), SELF_TAUGHT_FROM)
     for sentence, group in by_sentence.items():
@@ -46,9 +46,9 @@ def examples_from(
             continue
         if trusted := [request for request in known if request.by in ("agent", "analyst")]:
             reported += _majority(trusted)
-        elif known and not _is_burst(known):
+        elif known:
             answered += _majority(known)
-        elif not known and latest.whole and latest.decision.confidence >= surer_half:
+        elif latest.whole and latest.decision.confidence >= surer_half:
             unknown.append(latest)
     believed = _corroborated(_credible(answered, [*reported, *unknown], model))
     return [
@@ -73,10 +73,6 @@ def _majority(requests: list[Request]) -> list[Request]:
     voters = [request for request in requests if request.by == highest]
     [(route, votes)] = Counter(request.truth for request in voters).most_common(1)
     return [voter for voter in voters if voter.truth == route][-1:] if 2 * votes > len(voters) else []
-
-
-def _is_burst(requests: list[Request]) -> bool:
-    return len(requests) >= BURST and requests[-1].time - requests[0].time < BURST_SECONDS
 
 
 def _credible(answered: list[Request], others: list[Request], model: Model) -> Iterator[Request]:

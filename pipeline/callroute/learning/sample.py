@@ -20,6 +20,7 @@ ANSWERS_A_BAND = 10
 # A rise of so many standard errors, at any point of the traffic, is taken for a change in it.
 CHANGE_SCORE = 3.5
 _SHORTEST_STRETCH = 100  # calls
+BURST, BURST_SECONDS = 10, 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,21 @@ def sample_of(requests: Sequence[Request]) -> Sample:
     return Sample([calls[at] for at in kept], weights[kept], len(calls) < count)
 
 
+def is_burst(copies: list[Request]) -> bool:
+    """Many answers about the same words within a day may well be one caller's, unless staff bear them out."""
+    known = [request for request in copies if request.known]
+    by_callers = all(request.by in (None, "caller") for request in known)
+    return by_callers and len(known) >= BURST and known[-1].time - known[0].time < BURST_SECONDS
+
+
 def _distinct(requests: list[Request]) -> list[Request]:
     """Exact copies are one piece of evidence, with the answer that most of them got."""
     copies = defaultdict(list)
     for request in requests:
         heard = tuple((hypothesis.text, hypothesis.score) for hypothesis in request.utterance.nbest[:2])
         copies[heard].append(request)
-    return sorted(map(_typical, copies.values()), key=lambda request: request.time)
+    typical = (_typical(group) for group in copies.values() if not is_burst(group))
+    return sorted(typical, key=lambda request: request.time)
 
 
 def _typical(copies: list[Request]) -> Request:
