@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from typing import NamedTuple
 
 from callroute.language.digits import digits_in, pauses
@@ -32,6 +32,7 @@ from callroute.language.word_kinds import (
 LONGEST_NAME = 3  # words
 _LOOK_BACK = 8  # words: room for a value that comes before its cue
 _LONGEST_VALUE = 40  # words, with its cue
+_LONGEST_LEAD = 3  # words before a noun, as in "is my old"
 _LONGEST_GAP = 5  # words from a noun to its value, as in "oh what was it"
 
 
@@ -42,46 +43,60 @@ class Cue:
     language: Language
     longest: int
     any_word: bool = False
-    has_shape: bool = False
 
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         return self._value(words, found.stop)
 
     def _value(self, words: list[str], start: int) -> Iterator[int]:
-        value = list(self.language.value(words, start, self.longest, self.any_word))
-        return iter(value if self._is_value([words[at] for at in value]) else ())
-
-    def _is_value(self, said: list[str]) -> bool:
-        """A word such as "moving" begins no value but a password."""
-        if self.any_word or not said:
-            return True
-        if is_inflected(said[0]):
-            return _may_be_value(said[0])
-        return not self.has_shape or any(map(_may_be_value, said))
+        return self.language.value(words, start, self.longest, self.any_word)
 
 
+@dataclass(frozen=True)
 class Noun(Cue):
     """A word such as "PIN" is a sure cue with a link such as "is", and a weak one without."""
 
+    has_shape: bool = False
+
     def secret(self, words: list[str], found: range) -> Iterator[int]:
-        if (start := self.language.after_link(words, found)) is not None:
+        start = self.language.after_link(words, found)
+        yield from self._named_before(words, found.start)
+        yield from self._hinted(words, found.stop if start is None else start)
+        for at in range(found.stop, found.stop + _LOOK_BACK):
+            if self.language.pronouns.at(words, at):
+                yield from self._hinted(words, at)
+        if start is not None:
             yield from self._linked(words, start)
             # "... and the new one is" announces another.
             for at in range(start, len(words)):
                 stand_in = range(at, at + self.language.stand_ins.at(words, at))
                 if stand_in and (again := self.language.after_link(words, stand_in)) is not None:
                     yield from self._value(words, again)
-        yield from self._hinted(words, found.stop if start is None else start)
 
     def _linked(self, words: list[str], start: int) -> Iterator[int]:
         value = list(self._value(words, start))
-        yield from value
+        if value and self._is_value([words[at] for at in value]):
+            yield from value
         if value and self.any_word:  # "... with a nine at the end"
             for at in range(value[-1], len(words))[:_LONGEST_GAP]:
                 if is_read_out(words[at]) and not self.language.stand_ins.ends_at(words, at + 1):
                     yield at
         elif self.longest and any(is_name(word) and is_rare(word) for word in words[start + 1 : start + 2]):
             yield from (start, start + 1)  # an everyday word may be a first name, as in "An Nguyen"
+
+    def _is_value(self, said: list[str]) -> bool:
+        """A word such as "moving" begins no value but a password, and "late" is no code."""
+        if is_inflected(said[0]) and not self.any_word:
+            return _may_be_value(said[0]) or any(map(is_street, said))
+        return not self.has_shape or any(map(_may_be_value, said))
+
+    def _named_before(self, words: list[str], noun: int) -> range:
+        """As in "Okoro is my first name"."""
+        for link in range(max(noun - _LONGEST_LEAD, 1), noun - 1):
+            if self.language.links.at(words, link):
+                value = self.language.value_before(words, link, self.longest)
+                if any(_is_odd(words[at]) or (self.any_word and is_uncommon(words[at])) for at in value):
+                    return value
+        return range(0)
 
     def _hinted(self, words: list[str], start: int) -> Iterator[int]:
         """A value that follows at once, or after words such as "might be" and "not"."""
@@ -119,8 +134,7 @@ class Trailer(Cue):
 
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         value = self.language.value_before(words, found.start, self.longest)
-        is_odd = any(is_read_out(words[at]) or is_rare(words[at]) or is_name(words[at]) for at in value)
-        return iter(value if self.any_word or is_odd else ())
+        return iter(value if self.any_word or any(_is_odd(words[at]) for at in value) else ())
 
 
 class Opening(Cue):
@@ -136,6 +150,8 @@ class Introduction(Cue):
 
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         start = self.language.hesitations.past(words, found.stop)
+        if self.language.particles.at(words, start) and not is_ordinary(words[start]):  # a title
+            start += 1
         if start < len(words) and not is_ordinary(words[start]):
             name = list(self._value(words, start))
             if _begins_name(words, start) or (name[1:] and self.language.sign_offs.at(words, name[-1] + 1)):
@@ -170,14 +186,17 @@ def cue_clues() -> list[Clue]:
         for field in ("links", "changes", "changed_to", "introductions", "sign_offs")
     )
     leads = in_any_language("links", "qualifiers", "hesitations").first_words
+    titles = set(filterfalse(is_ordinary, in_any_language("particles").words))
     hedges = in_any_language("hedges", "links").first_words
-    openers = nouns | introductions | in_any_language("hesitations").words
+    openers = nouns | introductions | titles | in_any_language("hesitations").words
     between: Clue = [_may_begin_value] * _LONGEST_GAP
     return [
         *phrase_clues((keys for keys in announcing if keys[0] not in nouns or keys[1:]), is_ordinary),
         *([nouns, *between[:gap], is_read_out] for gap in range(_LONGEST_GAP)),
         (nouns, pauses() | hedges, ..., stands_out),
         (passwords, is_uncommon),
+        (nouns, ..., links, stands_out),
+        *([stands_out, links, *[is_ordinary] * gap, nouns] for gap in range(1, _LONGEST_LEAD)),
         (nouns, links, _may_begin_value),
         (nouns, leads, ..., links, _may_begin_value),
         (changes, ..., nouns, changed_to, _may_begin_value),
@@ -208,6 +227,10 @@ def _begins_name(words: list[str], at: int) -> bool:
     following = words[at + 1 : at + 3]
     is_pair = any(map(is_rare, following[:1])) or sum(map(digits_in, takewhile(is_read_out, following))) > 1
     return is_first_name(words[at]) or (is_rare(words[at]) and is_pair)
+
+
+def _is_odd(word: str) -> bool:
+    return is_read_out(word) or is_rare(word) or is_first_name(word)
 
 
 def _may_be_value(word: str) -> bool:
@@ -247,8 +270,8 @@ def _cues_of(language: Language) -> Iterator[tuple[Set[tuple[str, ...]], Cue]]:
     for kind in lexicon.cues.values():
         # A link such as "'s" is written onto its noun. Without the apostrophe, that is only a plural.
         joined = [noun + link for noun in kind.nouns for link in lexicon.links if link.startswith("'")]
-        traits = (language, kind.longest, kind.any_word, kind.has_shape)
+        traits = (language, kind.longest, kind.any_word)
         yield Phrases(kind.before).all | set(map(keys_of, joined)), Cue(*traits)
-        yield Phrases(kind.nouns).all, Noun(*traits)
+        yield Phrases(kind.nouns).all, Noun(*traits, kind.has_shape)
         yield Phrases(kind.after).all, Trailer(*traits)
         yield Phrases(kind.openings).all, Opening(*traits)

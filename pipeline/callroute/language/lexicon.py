@@ -58,6 +58,7 @@ class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
     cues: dict[str, Cues] = {}
     links: list[str] = []
     hedges: list[str] = []
+    pronouns: list[str] = []
     stand_ins: list[str] = []
     qualifiers: list[str] = []
     changes: list[str] = []

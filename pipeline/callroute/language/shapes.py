@@ -67,7 +67,7 @@ def spellings(words: list[str]) -> Iterator[int]:
             is_letter = word in letters() or length > 2
             named += is_letter
             sure += (is_letter or is_number(word)) + (length > 2)
-            symbols, paused = symbols + 1 + (length > 2), 0
+            symbols, paused = symbols + 1 + (length > 2 or (is_letter and len(word) > 3)), 0
         elif run and not paused and (word in pauses() or word in in_any_language("address_signs").words):
             paused = 1
         else:
@@ -130,7 +130,7 @@ def street_clues() -> list[Clue]:
     streets, sounds = in_any_language("streets").words, in_any_language("street_sounds").words
     return [
         (is_read_out, ..., streets | sounds),
-        (is_rare, streets),
+        (_is_plain, streets),
         (streets, ..., _is_house),
         (_ends_as_street, ..., _is_house),
     ]
@@ -148,7 +148,7 @@ def streets(words: list[str]) -> Iterator[int]:
             is_named = is_place or all(map(may_be_name, words[name:at]))
             if name < at and is_named and any(map(_is_house, words[house:name])):
                 start = in_any_language("hesitations").past(words, house)
-            elif word in sure and name < at and (is_rare(words[at - 1]) or _is_numbered(words, at + 1)):
+            elif word in sure and name < at and _is_unnumbered_street(words, name, at):
                 start = _back(words, at, lambda word: not is_ordinary(word), LONGEST_STREET_NAME)
             else:
                 continue
@@ -191,8 +191,12 @@ def _next_word(words: list[str], at: int) -> str:
     return words[after] if after < len(words) else ""
 
 
-def _is_numbered(words: list[str], at: int) -> bool:
-    return bool(in_any_language("dwellings").at(words, at)) and _is_house(_next_word(words, at))
+def _is_unnumbered_street(words: list[str], name: int, at: int) -> bool:
+    """As "on Mill Lane" is, but neither "on the main road" nor "to fix street lights"."""
+    after = _next_word(words, at)
+    has_house = after in in_any_language("dwellings").words and _is_house(_next_word(words, at + 1))
+    is_place = in_any_language("before_places").ends_at(words, name) > 0 and (not after or is_ordinary(after))
+    return is_rare(words[at - 1]) or has_house or is_place
 
 
 def _may_be_surname(word: str) -> bool:

@@ -19,11 +19,11 @@ from callroute.language.word_kinds import (
     sounds_like_symbol,
 )
 
-LONGEST_QUALIFIER = 4  # words, as in "the name on my new card is"
+LONGEST_QUALIFIER = 6  # words, as in "the name as it appears on the card is"
 LONGEST_CHANGE = 4  # words from "change" to the noun
 LONGEST_TAIL = 2  # words
 LONGEST_STREET_NAME = 3  # words between a house's number and "road"
-FREE_WORDS = 2  # of a name or a place. Those after them must look like names
+FREE_WORDS = 2  # at the least, with which a value may begin. Those after them must look like names
 
 
 class Language:
@@ -35,14 +35,17 @@ class Language:
         self.sign_offs = Phrases(lexicon.sign_offs)
         self.hesitations = Phrases(lexicon.hesitations)
         self.particles = Phrases(lexicon.articles + lexicon.particles + lexicon.dwellings)
-        self.hedges = Phrases(lexicon.hedges + lexicon.links + lexicon.hesitations)
+        self.pronouns = Phrases(lexicon.pronouns)
+        self.hedges = Phrases(
+            lexicon.hedges + lexicon.links + lexicon.pauses + lexicon.hesitations + lexicon.address_signs
+        )
         self._articles = Phrases(lexicon.articles)
         self._pauses = in_any_language("pauses", "hesitations", "joiners")
         self.never_secret = Phrases(lexicon.never_secret)
-        endings = lexicon.streets + lexicon.street_sounds + lexicon.street_endings
-        self._streets = tuple(Phrases(endings).words)
+        self._streets = Phrases(lexicon.streets + lexicon.street_sounds).words
+        self._street_endings = tuple(Phrases(lexicon.street_endings).words)
         self._topics = Phrases(lexicon.topics)
-        self._links = Phrases(lexicon.links)
+        self.links = Phrases(lexicon.links)
         self._qualifiers = Phrases(lexicon.qualifiers)
         self._changes = Phrases(lexicon.changes)
         self._changed_to = Phrases(lexicon.changed_to)
@@ -51,17 +54,20 @@ class Language:
         self, words: list[str], at: int, longest: int, any_word: bool = False, length: int = 0
     ) -> Iterator[int]:
         """The places of the value that begins at `at`. Symbols and rare words go on past its `longest`."""
+        free = longest if any_word else max(longest // 2, FREE_WORDS)
         while at < len(words):
+            if length and not any_word and words[at - 1] in self._streets:
+                free = 0
             end, particles, paused = self._gap(words, at)
             # Only a rare word follows an article: "9 the Maltings", but not "Mill Lane, the roof leaks".
             is_clause = length and not any_word and self._articles.at(words, at)
             room = min(longest, length) if is_clause else longest
             is_hesitation = self.hesitations.at(words, at)
-            is_word = not is_hesitation and self._goes_on(words, at, length, longest, any_word)
+            is_word = not is_hesitation and self._goes_on(words, at, length, longest, free)
             if is_word and (end in (at, len(words)) or not self._is_read_out(words, end)):
                 yield at
                 length, at = length + (end == at and words[at] not in self._pauses.words), at + 1
-            elif end > at and self._goes_on(words, end, length, room, any_word, paused):
+            elif end > at and self._goes_on(words, end, length, room, free, paused):
                 # "The" is a part of "the Old Forge", but not of "the third of March".
                 yield from particles if length or not self._is_read_out(words, end) else ()
                 yield end
@@ -71,7 +77,7 @@ class Language:
 
     def after_street(self, words: list[str]) -> Iterator[int]:
         """The flat and the town that follow the first word, if that is a street in this language."""
-        if words[0].endswith(self._streets):
+        if words[0] in self._streets or words[0].endswith(self._street_endings):
             yield from self.value(words, 1, longest=FREE_WORDS + 1, length=FREE_WORDS)
 
     def value_before(self, words: list[str], end: int, longest: int) -> range:
@@ -91,8 +97,10 @@ class Language:
             return at + length
         reach = LONGEST_QUALIFIER if self._qualifiers.at(words, at) else 0
         for place in range(at, at + reach + 1):
-            if self._links.at(words, place):
-                return self._links.past(words, self.hesitations.past(words, self._links.past(words, place)))
+            if self.links.at(words, place):
+                return self.links.past(words, self.hesitations.past(words, self.links.past(words, place)))
+            if in_any_language("joiners").at(words, place):
+                break
         return None
 
     def _gap(self, words: list[str], at: int) -> tuple[int, list[int], bool]:
@@ -116,7 +124,7 @@ class Language:
         return sounds_like_symbol(words[at]) and any(map(is_read_out, words[at + 1 : at + 2]))
 
     def _goes_on(
-        self, words: list[str], at: int, length: int, longest: int, any_word: bool, paused: bool = False
+        self, words: list[str], at: int, length: int, longest: int, free: int, paused: bool = False
     ) -> bool:
         """Whether a word belongs to a value that has `length` words so far."""
         if at == len(words):
@@ -133,7 +141,7 @@ class Language:
         if length and _is_in_address(words, at):
             return True
         after_particle = at > 0 and self.particles.at(words, at - 1) > 0
-        if length >= FREE_WORDS and word.isascii() and not any_word:
+        if length >= free and word.isascii():
             leads_on = any(is_read_out(after) or is_street(after) for after in words[at + 1 : at + 2])
             return (after_particle or leads_on or may_be_name(word)) and not is_ordinary(word)
         # A topic, such as "bill" or "fire", may begin a name or a password, but "the new card" is none.

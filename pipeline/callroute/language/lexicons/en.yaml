@@ -234,7 +234,7 @@ cues:
     nouns: [
       password, pass word, passphrase, pass phrase, memorable word, memorable place, secret word, security word,
       code word, secret answer, security answer, security question, username, user name, user id, memorable information,
-      first pet, first school, wifi key, network key,
+      first pet, first school, wifi key, network key, safe word, keyword,
     ]
     before: [
       tried the password, typed the password, entered the password, used the password, using the password,
@@ -254,7 +254,7 @@ cues:
   card:
     longest: 0
     nouns: [ending, ends]
-    before: [po box, p o box]
+    before: [po box, p o box, house number, flat number]
   email:
     longest: 4
     has_shape: true
@@ -271,7 +271,7 @@ cues:
     ]
   name:
     longest: 3
-    nouns: [name, surname, account holder, cardholder, card holder, policyholder, policy holder, patient]
+    nouns: [name, surname]
     before: [
       first name, last name, maiden name, in the name of, under the name, i'm called, i am called, you're speaking to,
       you are speaking to, you're speaking with, it's under, booked under, reserved under, account's under, account is under, booking is under, they call me, put it down as,
@@ -286,18 +286,22 @@ cues:
       i moved to, we moved to, i've moved to, we've moved to, have moved to, i'm moving to, we're moving to, am moving to,
       are moving to, born in,
     ]
-links: [is, are, was, "'s", it's, it is, should be, will be, would be, is going to be, is now, being]
+links: [is, are, was, "'s", it's, it is, should be, will be, would be, is going to be, is now, being, changed to,
+  has changed to]
+pronouns: [it's, it is, it was]
 hedges: [
   not, isn't, wasn't, just, still, only, always, either, maybe, probably, actually, definitely, i think, i believe, which,
-  be, been, to be, used to be, has, must, might, could, may, called, named, the word,
+  be, been, to be, used to be, has, must, might, could, may, called, named, the word, now, currently, set to, as follows, reads,
+  let me think,
 ]
 stand_ins: [new one, old one, other one, second, third, fourth, fifth, sixth, last]
-qualifiers: [on, of, for, to, in, i]
+qualifiers: [on, of, for, to, in, at, as, i, you, they, that i, that you]
 changes: [change, changed, changing, set, reset, update, updated]
 changed_to: [to, as]
 introductions: [
   this is, i am, i'm, it's, it is, it was, that's, myself, call me, called, named, under, behalf of, mother, mum, mom,
-  father, dad, wife, husband, partner, son, daughter, brother, sister, tried, typed, entered,
+  father, dad, wife, husband, partner, son, daughter, brother, sister, tried, typed, entered, patient is, holder is,
+  cardholder is, policyholder is,
 ]
 sign_offs: [here, speaking, calling, ringing, phoning]
 asks_for: [speak to, talk to, through to, connect me to, transfer me to, speak with, talk with, ask for, asking for]
@@ -305,7 +309,7 @@ plurals: [s, es, ies]
 inflections: [ed, ing, ly, tion, sion, ment, ness, able, ible, ive]
 names: [en_US, en_GB, en_IE, en_IN, en_NZ]
 articles: [the]
-particles: [hyphen, or, of, in, on, at, over, under, near, outside, just outside, van, der, von, de, dr, doctor, miss]
+particles: [hyphen, or, of, in, on, at, over, under, near, outside, just outside, van, der, von, de, al, la, da, du, dr, doctor, miss]
 never_secret: [
   i, im, ive, we, you, he, she, it, its, they, me, us, them, my, our, your, his, her, their, this, that, thats, these,
   those, there, theres, here, a, an, the, and, but, or, so, because, if, when, while, since, as, than, though, although,
