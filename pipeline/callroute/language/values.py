@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from callroute.language.digits import is_number
 from callroute.language.lexicon import Lexicon, Phrases, in_any_language, is_ordinary, lexicons
+from callroute.language.normalising import MASK
 from callroute.language.word_kinds import (
     is_name,
     is_rare,
@@ -56,7 +57,8 @@ class Language:
         """The places of the value that begins at `at`. Symbols and rare words go on past its `longest`."""
         free = longest if any_word else max(longest // 2, FREE_WORDS)
         while at < len(words):
-            if length and not any_word and words[at - 1] in self._streets:
+            # A street's name is complete, and so is a value that has been masked before.
+            if length and not any_word and (words[at - 1] == MASK or words[at - 1] in self._streets):
                 free = 0
             end, particles, paused = self._gap(words, at)
             # Only a rare word follows an article: "9 the Maltings", but not "Mill Lane, the roof leaks".

@@ -52,8 +52,9 @@ def is_name(word: str) -> bool:
 @lru_cache(maxsize=50_000)
 def may_be_name(word: str) -> bool:
     """Of a person or a place. "Strokes" shows that "stroke" is a common noun, and there are no "Londons"."""
-    has_forms = (_has_other_forms(word, lexicons()[code], known) for code, known in _ranks().items())
-    return is_name(word) or not any(has_forms)
+    stem = word.removesuffix("'s")
+    has_forms = (_has_other_forms(stem, lexicons()[code], known) for code, known in _ranks().items())
+    return is_name(stem) or not any(has_forms)
 
 
 def is_inflected(word: str) -> bool:
