@@ -16,6 +16,7 @@ from tests.builders import utterance, wording_of
         ("Card 4111-1111 1111 1111.", "card # # # #"),
         ("it is 4 8 2", "it is # # #"),
         ("four eight two one please", "# # # # please"),
+        ("nine one there's a lorry going past four seven", "# # there's a lorry going past # #"),
         ("oh seven seven", "# # #"),
         ("double four two", "# # #"),
         ("triple nine", "# #"),
@@ -35,7 +36,7 @@ from tests.builders import utterance, wording_of
         ("رقم ١٢٣٤", "رقم #"),
     ],
 )
-def test_three_digits_or_more_are_masked_word_for_word(said, kept):
+def test_digits_are_masked_word_for_word(said, kept):
     assert mask_text(said) == kept
 
 
@@ -48,7 +49,6 @@ def test_three_digits_or_more_are_masked_word_for_word(said, kept):
         "oh oh oh no",
         "a hundred",
         "a double charge",
-        "one two",
         "waiting for one to arrive",
         "twenty to thirty pounds",
         "between 20 and 30",

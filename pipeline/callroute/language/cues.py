@@ -33,6 +33,7 @@ LONGEST_NAME = 3  # words
 _LOOK_BACK = 8  # words: room for a value that comes before its cue
 _LONGEST_VALUE = 40  # words, with its cue
 _LONGEST_LEAD = 3  # words before a noun, as in "is my old"
+_LONGEST_ASIDE = 12  # words from "password" to a rare word
 _LONGEST_GAP = 5  # words from a noun to its value, as in "oh what was it"
 
 
@@ -64,6 +65,8 @@ class Noun(Cue):
         for at in range(found.stop, found.stop + _LOOK_BACK):
             if self.language.pronouns.at(words, at):
                 yield from self._hinted(words, at)
+        if self.any_word and self._is_in_language(words):  # "password, hang on, let me find it, daffodil"
+            yield from (at for at in range(found.stop, len(words))[:_LONGEST_ASIDE] if is_rare(words[at]))
         if start is not None:
             yield from self._linked(words, start)
             # "... and the new one is" announces another.
@@ -119,9 +122,12 @@ class Noun(Cue):
             is_odd = is_rare(word) or (is_uncommon(word) and (paused or may_be_name(word)))
         else:
             is_odd = is_rare(word) and self.language.hedges.ends_at(words, at) > 0
-        # Every word of another language is rare, so the turn must show that it is in this one.
-        in_language = any(len(other) > 1 and other in self.language.never_secret.words for other in words)
-        return (is_odd or _begins_name(words, at)) and (in_language or paused or not is_rare(word))
+        is_telling = paused or not is_rare(word) or self._is_in_language(words)
+        return is_telling and (is_odd or _begins_name(words, at))
+
+    def _is_in_language(self, words: list[str]) -> bool:
+        """Every word of another language is rare, so the turn must show that it is in this one."""
+        return any(len(word) > 1 and word in self.language.never_secret.words for word in words)
 
     def _goes_back_to_request(self, word: str) -> bool:
         return is_ordinary(word) and not (
@@ -195,6 +201,7 @@ def cue_clues() -> list[Clue]:
         *([nouns, *between[:gap], is_read_out] for gap in range(_LONGEST_GAP)),
         (nouns, pauses() | hedges, ..., stands_out),
         (passwords, is_uncommon),
+        (passwords, ..., is_rare),
         (nouns, ..., links, stands_out),
         *([stands_out, links, *[is_ordinary] * gap, nouns] for gap in range(1, _LONGEST_LEAD)),
         (nouns, links, _may_begin_value),

@@ -1,4 +1,4 @@
-"""Finds runs of three or more digits, as people write and say them, in any language.
+"""Finds runs of three or more digits, and any that are read out one by one, in any language.
 
 A caller's language is not known where masking is done, so a hypothesis is read in each language whose number
 words it holds enough of. Words are keys, as `keys_of` gives them.
@@ -167,7 +167,7 @@ def _without_stray_words(run: list[Figure]) -> list[Figure]:
 def _is_secret(run: list[Figure], words: list[str]) -> bool:
     """Neither "a hundred" nor "oh oh oh" is a secret, but one more "oh" makes a PIN."""
     if sum(figure.digits for figure in run) < SHORTEST_SECRET:
-        return False
+        return any(starmap(_digit_by_digit, pairwise(run)))
     if len(run) > SHORTEST_SECRET or any(_written_digits(words[figure.start]) for figure in run):
         return True
     return any(figure.value is not None and not (figure.doubtful and figure.value == 0) for figure in run)

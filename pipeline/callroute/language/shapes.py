@@ -84,20 +84,22 @@ def spellings(words: list[str]) -> Iterator[int]:
 
 
 def email_clues() -> list[Clue]:
-    return [(lambda word: "@" in word,), *phrase_clues(in_any_language("domains").all, is_ordinary)]
+    at, signs = in_any_language("at").first_words, in_any_language("address_signs").words
+    domains = phrase_clues(in_any_language("domains").all, is_ordinary)
+    return [(lambda word: "@" in word,), (at, ..., signs), (signs, ..., at), *domains]
 
 
 def emails(words: list[str]) -> Iterator[int]:
-    """A written address is one word. A spoken one is a mailbox, "at", and a domain with a known end."""
+    """A written address is one word. A spoken one is a mailbox, "at", and a domain."""
     domains, signs, done = in_any_language("domains"), in_any_language("address_signs"), 0
     for at, word in enumerate(words):
         if "@" in word:
             yield at
         elif length := in_any_language("at").at(words, at):
-            places = range(at + length, at + length + LONGEST_DOMAIN)
-            end = max((place + found for place in places if (found := domains.at(words, place))), default=0)
-            inner = [word for word in words[at + length : end - 2] if word not in signs.words]
-            if end and not any(map(is_ordinary, inner[1:])) and (start := _mailbox(words, at)) < at:
+            start = _mailbox(words, at)
+            if start < at and (
+                end := _domain(words, at + length, not signs.words.isdisjoint(words[start:at]))
+            ):
                 yield from range(start, done := end)
                 # The caller may have explained it, as in "Kofi, then the number nine".
                 yield from (at for at in range(max(start - LONGEST_MAILBOX, 0), start) if is_rare(words[at]))
@@ -153,7 +155,9 @@ def streets(words: list[str]) -> Iterator[int]:
             else:
                 continue
         elif _ends_as_street(word) and _is_house(_next_word(words, at)):
-            start = _back(words, at, is_rare, LONGEST_STREET_NAME)
+            # "Strasse" alone has its name before it.
+            is_bare = word in in_any_language("street_endings").words
+            start = _back(words, at, _is_plain if is_bare else is_rare, LONGEST_STREET_NAME)
         else:
             continue
         nearby = words[at : at + _LONGEST_ADDRESS]
@@ -162,13 +166,13 @@ def streets(words: list[str]) -> Iterator[int]:
 
 
 def name_clues() -> list[Clue]:
-    return [(is_first_name, _may_be_surname)]
+    return [(is_first_name, _may_be_surname), (is_rare, _is_rare_name)]
 
 
 def names(words: list[str]) -> Iterator[int]:
     """A first name with a surname, unless the caller is asking for that person."""
     for run in runs_of(words, _may_be_surname):
-        start = next((at for at in run[:-1] if is_first_name(words[at])), None)
+        start = next((at for at in run[:-1] if _is_full_name(*words[at : at + 2])), None)
         if start is not None and not in_any_language("asks_for").ends_at(words, start):
             yield from range(start, run.stop)
 
@@ -197,6 +201,15 @@ def _is_unnumbered_street(words: list[str], name: int, at: int) -> bool:
     has_house = after in in_any_language("dwellings").words and _is_house(_next_word(words, at + 1))
     is_place = in_any_language("before_places").ends_at(words, name) > 0 and (not after or is_ordinary(after))
     return is_rare(words[at - 1]) or has_house or is_place
+
+
+def _is_full_name(first: str, second: str) -> bool:
+    """No list has every first name, so a rare word before a known surname counts as one."""
+    return is_first_name(first) or (is_rare(first) and _is_rare_name(second))
+
+
+def _is_rare_name(word: str) -> bool:
+    return is_name(word) and is_rare(word)
 
 
 def _may_be_surname(word: str) -> bool:
@@ -233,7 +246,8 @@ def _letter_with_example(words: list[str], at: int) -> int:
     length = in_any_language("as_in").at(words, at + 1)
     example = words[at + 1 + length : at + 2 + length] if length else []
     names_it = example and len(example[0]) > 1 and example[0][0] in words[at][:2]
-    return length + 2 if names_it and not is_number(words[at]) and not is_ordinary(example[0]) else 1
+    is_letter = len(words[at]) == 1 or not is_number(words[at])  # "o" is both
+    return length + 2 if names_it and is_letter and not is_ordinary(example[0]) else 1
 
 
 def _mailbox(words: list[str], end: int) -> int:
@@ -257,6 +271,21 @@ def _mailbox(words: list[str], end: int) -> int:
             break
         start = at = at - 1
     return start
+
+
+def _domain(words: list[str], start: int, is_sure: bool) -> int:
+    """Where a domain ends, or 0. It needs a known end or a "dot", unless the mailbox leaves no doubt."""
+    domains, signs = in_any_language("domains"), in_any_language("address_signs").words
+    dots = domains.first_words & signs
+    end = start + 1 if is_sure and any(map(is_rare, words[start : start + 1])) else 0
+    for at in range(start, min(start + LONGEST_DOMAIN, len(words))):
+        if length := domains.at(words, at):
+            end = at + length
+        elif at > start and words[at - 1] in dots and not (is_ordinary(words[at]) or is_number(words[at])):
+            end = max(end, at + 1)
+        elif at > max(start + 1, end - 1) and is_ordinary(words[at]) and words[at] not in signs:
+            break
+    return end
 
 
 def _misheard_mailbox(words: list[str], domain: int) -> Iterator[int]:

@@ -44,6 +44,7 @@ class Language:
         self._pauses = in_any_language("pauses", "hesitations", "joiners")
         self.never_secret = Phrases(lexicon.never_secret)
         self._streets = Phrases(lexicon.streets + lexicon.street_sounds).words
+        self._last_words = self._streets - Phrases(lexicon.dwellings).words | {MASK}
         self._street_endings = tuple(Phrases(lexicon.street_endings).words)
         self._topics = Phrases(lexicon.topics)
         self.links = Phrases(lexicon.links)
@@ -58,7 +59,7 @@ class Language:
         free = longest if any_word else max(longest // 2, FREE_WORDS)
         while at < len(words):
             # A street's name is complete, and so is a value that has been masked before.
-            if length and not any_word and (words[at - 1] == MASK or words[at - 1] in self._streets):
+            if length and not any_word and words[at - 1] in self._last_words:
                 free = 0
             end, particles, paused = self._gap(words, at)
             # Only a rare word follows an article: "9 the Maltings", but not "Mill Lane, the roof leaks".

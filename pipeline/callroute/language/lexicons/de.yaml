@@ -70,9 +70,9 @@ cues:
     nouns: [geboren, gültig bis, ablaufdatum]
   name:
     longest: 3
-    nouns: [name, vorname, nachname, familienname, mädchenname]
+    nouns: [name, vorname, nachname, familienname, mädchenname, geburtsname]
     before: [ich heiße, auf den namen, ist herr, ist frau, bin herr, bin frau, hier spricht]
-    after: [am apparat]
+    after: [am apparat, mein name]
   address:
     longest: 10
     nouns: [adresse, anschrift]
@@ -84,6 +84,7 @@ stand_ins: [das neue, die neue, der neue, das alte, die alte]
 changes: [ändern, ändere, setzen, setze]
 changed_to: [auf, zu, in]
 introductions: [hier ist, ich bin]
+sign_offs: [hier]
 hedges: [nicht, noch, immer, einfach, nur, wohl, vielleicht, glaube ich, müsste, könnte]
 asks_for: [mit]
 plurals: [e, en, n]

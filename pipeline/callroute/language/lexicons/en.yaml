@@ -202,9 +202,9 @@ letters: [
 ]
 letter_sounds: [
   a, i, o, u, be, see, sea, are, you, why, eye, tea, queue, cue, double, capital, small, uppercase, lowercase,
-  ray, hash, star, asterisk, exclamation, mark,
+  apostrophe, ray, hash, star, asterisk, exclamation, mark,
 ]
-as_in: [as in, for]
+as_in: [as in, for, like]
 acronyms: [o clock, u s d, g b p, a m, p m, i b a n, a s a p, h t m l, h d m i, f a q s, a t m s, u s a, c v v, d o b, a t m, p i n]
 at: [at, at sign]
 address_signs: [
@@ -222,7 +222,8 @@ months: [
 streets: [road, street, lane, avenue, boulevard, crescent, terrace, gardens, rd, ave, mews, wynd, parkway, quay, wharf]
 street_sounds: [
   close, court, drive, square, row, way, place, st, parade, grove, circle, highway, trail, rise, hill, walk, green,
-  park, view, house, cottage, farm, estate, heights, springs, falls,
+  park, view, house, cottage, farm, estate, heights, springs, falls, approach, mount, broadway, ridge, vale, meadow, meadows,
+  fields, croft, chase, reach, wood, woods, yard, plaza, alley, bridge, brook, creek, cove, lodge, manor, mansions, villas,
 ]
 dwellings: [number, flat, apartment, unit, suite, house, cottage]
 before_places: [at, to, in, on, from, for, outside, is, it's, um, uh, er, erm]
@@ -234,14 +235,14 @@ cues:
     nouns: [
       password, pass word, passphrase, pass phrase, memorable word, memorable place, secret word, security word,
       code word, secret answer, security answer, security question, username, user name, user id, memorable information,
-      first pet, first school, wifi key, network key, safe word, keyword,
+      first pet, first school, wifi key, network key, safe word, keyword, secret phrase, security phrase,
     ]
     before: [
       tried the password, typed the password, entered the password, used the password, using the password,
       with the password,
     ]
     after: [is my password, that's my password, that is my password, is the password, that's the password,
-      that's the security answer, for the password, for my password, as my password, as the password,
+      that's the security answer, for the password, for my password, as my password, as the password, as a password,
       with a capital]
   code:
     longest: 4
@@ -253,7 +254,7 @@ cues:
     before: [spelt, spelled, spell it, spell that]
   card:
     longest: 0
-    nouns: [ending, ends]
+    nouns: [ending, ends, finishes, finishing]
     before: [po box, p o box, house number, flat number]
   email:
     longest: 4
@@ -262,12 +263,12 @@ cues:
   birth:
     longest: 3
     has_shape: true
-    nouns: [date of birth, birth date, birthdate, birthday, dob, d o b, memorable date]
+    nouns: [date of birth, birth date, birthdate, birthday, dob, d o b, memorable date, year of birth, birth year]
   date:
     longest: 0
     nouns: [
       born, expiry, expiry date, expiration, expiration date, expires, exp, valid until, valid till, valid through,
-      valid thru, good through, good thru, good until, runs out,
+      valid thru, valid to, expiring, good through, good thru, good until, runs out,
     ]
   name:
     longest: 3
@@ -280,15 +281,16 @@ cues:
     after: [speaking]
   address:
     longest: 10
-    nouns: [address, place of birth, birthplace]
+    nouns: [address, place of birth, birthplace, home town, hometown]
     before: [
       live at, live on, i live in, we live in, lives at, lives on, living at, reside at, staying at, stay at, located at,
       i moved to, we moved to, i've moved to, we've moved to, have moved to, i'm moving to, we're moving to, am moving to,
-      are moving to, born in,
+      are moving to, born in, moved into, my street is, live off, live just off, live near,
+      i'm living in, we're living in,
     ]
 links: [is, are, was, "'s", it's, it is, should be, will be, would be, is going to be, is now, being, changed to,
   has changed to]
-pronouns: [it's, it is, it was]
+pronouns: [it's, it is, it was, says]
 hedges: [
   not, isn't, wasn't, just, still, only, always, either, maybe, probably, actually, definitely, i think, i believe, which,
   be, been, to be, used to be, has, must, might, could, may, called, named, the word, now, currently, set to, as follows, reads,
