@@ -196,6 +196,7 @@ def cue_clues() -> list[Clue]:
     hedges = in_any_language("hedges", "links").first_words
     openers = nouns | introductions | titles | in_any_language("hesitations").words
     between: Clue = [_may_begin_value] * _LONGEST_GAP
+    small_words: Clue = [is_ordinary] * _LONGEST_LEAD
     return [
         *phrase_clues((keys for keys in announcing if keys[0] not in nouns or keys[1:]), is_ordinary),
         *([nouns, *between[:gap], is_read_out] for gap in range(_LONGEST_GAP)),
@@ -203,7 +204,7 @@ def cue_clues() -> list[Clue]:
         (passwords, is_uncommon),
         (passwords, ..., is_rare),
         (nouns, ..., links, stands_out),
-        *([stands_out, links, *[is_ordinary] * gap, nouns] for gap in range(1, _LONGEST_LEAD)),
+        *([stands_out, links, *small_words[:gap], nouns] for gap in range(1, _LONGEST_LEAD)),
         (nouns, links, _may_begin_value),
         (nouns, leads, ..., links, _may_begin_value),
         (changes, ..., nouns, changed_to, _may_begin_value),
