@@ -56,6 +56,8 @@ def banking(shared):
         "i don't want to close my account",
         "please do not cancel the transfer",
         "i'm not calling to change my pin",
+        "i ain't asking to change my pin",
+        "i dinnae want to close my account",
     ],
 )
 def test_a_denial_is_asked_again_with_no_encoder(banking, text):

@@ -19,7 +19,7 @@ replies:
   person: [mitarbeiter, mitarbeiterin, berater, beraterin, mensch, menschen, person, jemand, jemanden, jemandem, kundenservice, kundendienst, vorgesetzten, zentrale, agent, "null"]
   asking: [sprechen, reden, verbinden, verbunden, durchstellen, stellen sie mich, geben sie mir, weiterleiten]
   machines: [maschine, roboter, computer, automat, automaten, ansage]
-  negations: [nicht, nichts, kein, keine, keinen, keinem, nie, statt, anstatt]
+  negations: [nicht, nichts, kein, keine, keinen, keinem, keiner, keines, keinesfalls, nie, niemals, weder, nix, statt, anstatt]
   dismissals: [ohne, lassen sie, vergessen sie, verzichte, sparen, anstelle, überflüssig]
   refusals: [geht nicht um, nicht wegen]
   wanting: []

@@ -19,7 +19,7 @@ replies:
   person: [agente, operador, operadora, persona, humano, ser humano, alguien, asesor, asesora, representante, empleado, encargado, supervisor, atención al cliente, cero]
   asking: [hablar con, hablar, páseme, pásame, pasarme, póngame con, ponme con, comuníqueme, comunicarme, transfiérame]
   machines: [máquina, robot, contestador, grabación]
-  negations: ["no", nunca, nada, ni, en vez de, en lugar de, olvide]
+  negations: ["no", nunca, jamás, nada, ni, tampoco, ningún, ninguna, en vez de, en lugar de, olvide]
   dismissals: [sin, deje, déjelo, descarte, olvida, olvídese, ahórrese]
   refusals: [nada que ver con, no llamo por, no llamo para, no se trata de]
   wanting: [quiero, necesito, deseo]

@@ -20,7 +20,7 @@ replies:
   person: [人工, 人工服务, 人工客服, 客服, 真人, 工作人员, 接线员, 经理, 零]
   asking: [转, 转接, 接通, 说话, 通话, 联系]
   machines: [机器, 机器人, 语音助手]
-  negations: [不, 没, 别, 无需]
+  negations: [不, 没, 别, 甭, 勿, 无需]
   dismissals: [算了, 免了, 省了]
   refusals: [不是为了, 不是关于]
   wanting: [想, 要]
