@@ -78,7 +78,7 @@ def test_a_denied_option_is_left_out_for_one_turn_and_is_no_likelier_after_it(pl
     assert (decision.action, decision.alternatives, decision.act) == ("reject", [], "denial")
     assert call.say("hmm").confidence == pytest.approx(UNSURE["lost_card"], abs=0.01)
     assert verdict(asked(plain).tell("how much have I got, not a lost card")) == ("accept", "balance")
-    assert asked(plain).tell("there is no fee").action != "accept"
+    assert asked(plain).tell("it is not a fee").action != "accept"
 
 
 def test_against_a_damaged_context_any_route_may_have_been_denied(plain):

@@ -58,11 +58,25 @@ def banking(shared):
         "i'm not calling to change my pin",
         "i ain't asking to change my pin",
         "i dinnae want to close my account",
+        "i don t want to close my account",
+        "i do n't want to close my account",
     ],
 )
 def test_a_denial_is_asked_again_with_no_encoder(banking, text):
     decision = Call(banking).tell(text)
     assert (decision.action, decision.why) == ("reject", "denial")
+
+
+@pytest.mark.parametrize(
+    "text", ["change my pin? not likely", "i refuse to change my pin", "who said i want to change my pin"]
+)
+def test_a_denial_in_other_words_is_not_accepted(banking, text):
+    assert Call(banking).tell(text).why in ("denial", "possible_denial")
+
+
+@pytest.mark.parametrize("text", ["1", "one"])
+def test_a_lone_key_asks_for_no_person(banking, text):
+    assert Call(banking).tell(text).reason != "handoff"
 
 
 @pytest.mark.parametrize("text", ["i want to talk to someone please", "put me through to one of your people"])

@@ -12,6 +12,7 @@ SURE_DENIAL = 0.85  # what it takes among misheard words, or in a rival hypothes
 # A route that a negation makes this much likelier is one whose callers speak in negatives.
 NEGATIVE_ROUTE = 0.3
 _SCOPE = 3  # the words from a negation on, which must have been heard right
+_AFTERTHOUGHT = 3  # a denial of so few words may be about the clause before it
 
 
 def may_deny(speech: Speech, negations: list[Match[str]]) -> bool:
@@ -47,6 +48,8 @@ def without_denials(speech: Speech, negations: list[Match[str]]) -> Scoring[list
             continue
         if chances[at] >= DENIAL:
             denied += [other for other in surer.routes if share_of(surer, other) >= ABOUT]
+            if at and len(clauses[at].places) <= _AFTERTHOUGHT and sureness(surer) < SURE_DENIAL:
+                suspected.append(turn.whole.routes[0])  # "close my account? not likely"
         suspected += [route, surer.routes[0]]
     turn.denial, turn.plain_denial = max(chances) >= DENIAL, max(chances) >= SURE_DENIAL
     turn.denied, turn.suspected = denied, suspected
@@ -80,9 +83,10 @@ def _chance(speech: Speech, clause: Clause, negations: list[Match[str]]) -> floa
     """The probability that the clause denies, given the phrasebook and how well its words were heard."""
     meanings, answers = {negation.meaning for negation in negations}, bool(speech.utterance.context)
     chance = 1.0 if "refusal" in meanings else clause.denial
-    if not negations:
-        chance *= bool(speech.grammar.dismissals.find(clause.of(speech.words)))
-    elif 0 < clause.start == negations[0].start and not speech.has_content(clause.places[:2]):
+    if not negations and not speech.grammar.dismissals.find(clause.of(speech.words)):
+        # With only the tagger's word for it, a denial must be likelier.
+        chance = chance if chance >= SURE_DENIAL else SUSPECTED_DENIAL * (chance >= DENIAL)
+    elif negations and 0 < clause.start == negations[0].start and not speech.has_content(clause.places[:2]):
         chance = min(2 * chance, 1)  # "my balance, not a transfer"
     if answers and not clause.start and speech.words[0] in speech.grammar.noes and chance < SURE_DENIAL:
         return 0.0  # an opening "no" is an answer, or a complaint

@@ -164,6 +164,8 @@ class Reader:
         mentions = self._grammar.people.find(words)
         if mentions and not (mentions := denials.unrefused(speech, mentions, negations)):
             return False
+        if not mentions and not self._grammar.has_content(words):
+            return False  # the tagger takes a lone "one" for "someone"
         tagged = speech.tags[:, PERSON].max()
         if tagged > FAINT_PERSON:
             tagged = max(clause.person for clause in speech.clauses)
