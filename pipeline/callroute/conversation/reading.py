@@ -30,6 +30,7 @@ PLAIN_PERSON = 0.5  # what such a pair of phrases counts for, at the least
 # The log odds that a request for a person needs. It needs more the surer the model is of a route.
 PERSON_ODDS, SURENESS_WEIGHT = -1.6, 0.6
 SURE_REQUEST = 0.8
+SUREST_REQUEST = 0.99  # the most that a route counts for against a turn that mentions no person
 GREETING_WORDS = 14
 COURTESY_WORDS = 4  # around a route's name
 PROBES = 12  # the examples that find a model's own route for a person, or for a greeting
@@ -178,7 +179,7 @@ class Reader:
         chance = agreed(max(tagged, PLAIN_PERSON * plain), acts and acts.person)
         if chance < FAINT_PERSON:
             return False
-        sure = min(max(sureness(whole), ABOUT), SURE_REQUEST)
+        sure = min(max(sureness(whole), ABOUT), SURE_REQUEST if mentions else SUREST_REQUEST)
         if sure > LIKELY and self._names_a_person(whole.routes[0], words):
             return False
         return log_odds(chance) > PERSON_ODDS + SURENESS_WEIGHT * log_odds(sure)
