@@ -74,8 +74,10 @@ def test_a_denial_in_other_words_is_not_accepted(banking, text):
     assert Call(banking).tell(text).why in ("denial", "possible_denial")
 
 
-@pytest.mark.parametrize("text", ["1", "one"])
-def test_a_lone_key_asks_for_no_person(banking, text):
+@pytest.mark.parametrize(
+    "text", ["1", "one", "are there certain currencies you support", "is there a reason my top up failed"]
+)
+def test_a_turn_that_only_resembles_a_request_for_a_person_is_not_handed_off(banking, text):
     assert Call(banking).tell(text).reason != "handoff"
 
 
