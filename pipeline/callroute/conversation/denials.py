@@ -84,8 +84,7 @@ def _chance(speech: Speech, clause: Clause, negations: list[Match[str]]) -> floa
     meanings, answers = {negation.meaning for negation in negations}, bool(speech.utterance.context)
     chance = 1.0 if "refusal" in meanings else clause.denial
     if not negations and not speech.grammar.dismissals.find(clause.of(speech.words)):
-        # With only the tagger's word for it, a denial must be likelier.
-        chance = chance if chance >= SURE_DENIAL else SUSPECTED_DENIAL * (chance >= DENIAL)
+        chance = SUSPECTED_DENIAL * (chance >= DENIAL)  # the tagger's word alone only holds back a transfer
     elif negations and 0 < clause.start == negations[0].start and not speech.has_content(clause.places[:2]):
         chance = min(2 * chance, 1)  # "my balance, not a transfer"
     if answers and not clause.start and speech.words[0] in speech.grammar.noes and chance < SURE_DENIAL:

@@ -77,7 +77,8 @@ replies:
                forgo, dispense, bypass, pass, keep, hands off, hold off, call off, gone off, lay off, off the table,
                idea, thought better, second thoughts, take back, count me out, rule out, ruled out, out of the question,
                opposed, against, in place of, steer clear, away from, enough about, save yourself, save your, all set,
-               can wait, on hold, unnecessary, pointless, uninterested, far from, perish the thought, forbid]
+               can wait, on hold, unnecessary, pointless, uninterested, far from, perish the thought, forbid,
+               refuse, unwilling, reluctant, hate, hardly]
   refusals: [nothing to do with, not calling about, not ringing about, not phoning about, not calling to,
              not ringing to, not phoning to, not looking to, not interested in, no intention of, no wish to,
              no interest in, rather not, prefer not]
