@@ -157,3 +157,16 @@ def test_a_curt_complaint_or_a_bare_command_is_no_denial(banking, text):
 def test_a_bare_hesitation_is_read_when_the_model_spells_otherwise_than_the_phrasebook():
     router = tiny_router("de", "rechnung prüfen", "vertrag kündigen")
     assert Call(router).tell("äh|ähm").action != "accept"
+
+
+def test_a_turn_that_is_all_masked_is_not_accepted():
+    """A phone number and a size look alike once they are masked."""
+    texts = {
+        "size": ["180 200", "90 190", "150 200", "which size"],
+        "price": ["how much", "the price", "cost"],
+    }
+    pairs = [(text, route) for route, each in texts.items() for text in each * 20]
+    examples = [utterance(text, id=str(at), route=route) for at, (text, route) in enumerate(pairs)]
+    router = Router(callroute.train(examples, method="fast"), rates=callroute.Rates(0.3))
+    number, words = router.decide([utterance("07700 900123"), utterance("which size")])
+    assert (number.route, number.action, words.action) == ("size", "confirm", "accept")

@@ -31,7 +31,7 @@ Why = Literal[
     "never_accepted",  # confirm: the route has no threshold
     "tie",  # confirm: the recogniser scored two different requests alike
     "guarded",  # confirm: a rival with a miss rate is too likely
-    "one_keyword",  # confirm: the route rests on a single word
+    "one_keyword",  # confirm: the route rests on a single word, or on masked words alone
     "piecewise",  # confirm: the paper method's verdict is against it
     "two_requests",  # confirm: the caller is asked which comes first
     "possible_denial",  # confirm: the caller may have been denying the route

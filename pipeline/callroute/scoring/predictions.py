@@ -5,6 +5,7 @@ from itertools import compress
 import numpy as np
 from msgspec import Struct
 
+from callroute.language.normalising import MASK
 from callroute.messages import Features
 from callroute.scoring.confidence import features
 from callroute.scoring.confidence.calibration import Calibration
@@ -31,7 +32,7 @@ class Prediction(Struct, gc=False):
     features: Features
     supporting: list[str]
     unknown: list[str]
-    slight: bool = False  # it rests on one keyword, which this traffic's requests seldom do
+    slight: bool = False  # it rests on masks alone, or on one keyword where requests seldom do
     vector: Array | None = None  # the sentence encoder's, of unit length, when the model ran one
     wording: Wording = Wording([], [], [], 1.0)
 
@@ -61,7 +62,7 @@ def predictions_of(scored: Scored, calibration: Calibration, names: list[str]) -
                 features=shown,
                 supporting=[words[at - first] for at in strongest if support[at] > 0],
                 unknown=list(compress(words, unknown[first:end])) if shown.unknown else [],
-                slight=lone_keyword[u],
+                slight=lone_keyword[u] or words.count(MASK) == len(words),
                 vector=vectors.get(u),
                 wording=wording,
             )

@@ -38,7 +38,7 @@ CAUSES = {
     "guarded": Cause(
         "guarded rivals", "A rival route that has a miss rate was too likely to ignore.", weighed=True
     ),
-    "one_keyword": Cause("lone keywords", "The route rests on one word, which is too little for a transfer."),
+    "one_keyword": Cause("lone keywords", "The route rests on one word, or on masked words alone."),
     "piecewise": Cause("piecewise verdicts", "The paper method's piecewise verdict was against it."),
     "two_requests": Cause("two requests", "The caller also asked for {also}, so we asked which comes first."),
     "possible_denial": Cause("possible denials", "The caller may have been saying they do not want this."),
