@@ -30,7 +30,6 @@ PLAIN_PERSON = 0.5  # what such a pair of phrases counts for, at the least
 # The log odds that a request for a person needs. It needs more the surer the model is of a route.
 PERSON_ODDS, SURENESS_WEIGHT = -1.6, 0.6
 SURE_REQUEST = 0.8
-SUREST_REQUEST = 0.99  # the most that a route counts for against a turn that mentions no person
 GREETING_WORDS = 14
 COURTESY_WORDS = 4  # around a route's name
 PROBES = 12  # the examples that find a model's own route for a person, or for a greeting
@@ -165,8 +164,11 @@ class Reader:
         mentions = self._grammar.people.find(words)
         if mentions and not (mentions := denials.unrefused(speech, mentions, negations)):
             return False
-        if not mentions and not self._grammar.has_content(words):
-            return False  # the tagger takes a lone "one" for "someone"
+        # A handoff cannot be taken back, so with no word for it the turn must be clear, and no sure request.
+        if not mentions and not (
+            sureness(whole) < SURE_REQUEST and self._grammar.has_content(words) and speech.is_clear
+        ):
+            return False
         tagged = speech.tags[:, PERSON].max()
         if tagged > FAINT_PERSON:
             tagged = max(clause.person for clause in speech.clauses)
@@ -179,7 +181,7 @@ class Reader:
         chance = agreed(max(tagged, PLAIN_PERSON * plain), acts and acts.person)
         if chance < FAINT_PERSON:
             return False
-        sure = min(max(sureness(whole), ABOUT), SURE_REQUEST if mentions else SUREST_REQUEST)
+        sure = min(max(sureness(whole), ABOUT), SURE_REQUEST)
         if sure > LIKELY and self._names_a_person(whole.routes[0], words):
             return False
         return log_odds(chance) > PERSON_ODDS + SURENESS_WEIGHT * log_odds(sure)
