@@ -12,10 +12,10 @@ from callroute.scoring.predictions import Prediction
 # The tagger may misjudge a clause, so a story is cut three times, each time keeping clauses that are less
 # likely to be a request: these are the steps, in log odds.
 NEAR_THE_BEST, LOOSER_CUTS = 0.5, (0.0, 2.0, 4.0)
-STORY_WORDS, LONG_STORY_WORDS = 5, 12  # of asides; fewer are left in
+STORY_WORDS, LONG_STORY_WORDS = 5, 20  # of asides; fewer are left in
 SURE_DESPITE_STORY = 0.9
-SURE_OF_EACH = 0.7  # of several requests, when neither a word such as "also" nor the tagger says so plainly
-SURER_THAN_FURTHER = 5.0  # in log odds: the most by which the model may be surer of one request
+SURE_OF_EACH = 0.8  # of several requests, when neither a word such as "also" nor the tagger says so plainly
+SURER_THAN_FURTHER = 4.2  # in log odds: the most by which the model may be surer of one request
 
 
 def request_in(speech: Speech, wanted: list[Clause]) -> Scoring[Prediction | None]:
