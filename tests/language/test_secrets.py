@@ -83,6 +83,10 @@ def masked_list(*texts, patterns=()):
         ("the password, where did I put that note, daffodil", "the password where did i put that note #"),
         ("I live at 9 Elm Road kitchen's on fire", "i live at # # # kitchen's on fire"),
         ("ich bin in der Berliner Straße acht", "ich bin in der # # #"),
+        ("it expires in May twenty nine so why is it refused", "it expires in # # # so why is it refused"),
+        ("it's booked for Friday under Takahashi", "it's booked for friday under #"),
+        ("hello it's Bronwen about the boiler", "hello it's # about the boiler"),
+        ("I keyed in Sunshine7 twice", "i keyed in # twice"),
         ("I live in Reading", "i live in #"),
         ("my name is Bill", "my name is #"),
         ("my name is Ben Okoro", "my name is # #"),
@@ -224,6 +228,17 @@ def test_among_rivals_a_few_letters_are_a_secret_but_not_an_acronym_or_a_sum():
         assert masked_list(*heard) == heard
 
 
+def test_two_stray_symbols_are_a_secret_in_a_garbled_list_but_not_beside_a_request():
+    garbled = ["it hive done stick tea", "at five bun thick sea", "if dive gun six key"]
+    assert not {"five", "hive", "six", "stick"} & set(" ".join(masked_list(*garbled)).split())
+    with_a_request = [f"fire {text}" for text in garbled]
+    assert masked_list(*with_a_request) == with_a_request
+
+
+def test_among_rivals_a_word_that_sounds_like_a_digit_is_masked_near_a_secret():
+    assert masked_list("it's fine for the rest 4821", "it's fine for a rest 4821")[0] == "it's # # the rest #"
+
+
 @pytest.mark.parametrize("number", ["25", "twenty five", "fünfundzwanzig"])
 def test_among_rivals_two_figures_are_masked_however_they_are_written(number):
     assert masked_list(f"it was {number}", f"it has {number}")[0].startswith("it was #")
@@ -265,7 +280,7 @@ PIECES = [
     *("my pin is", "my name is", "i live at", "this is", "password", "born", "Susan", "mill", "lane", "gas"),
     *("four", "oh", "25", "to", "and", "um", "k", "q", "june", "third", "at", "dot com", "a@b.c", "#", "5%"),
     *("it's", "the", "密码是", "五一六", "卡", "cinco", "für", "[noise]"),
-    *("rhubarb", "road", "flat", "pounds", "calle", "here", "hash"),
+    *("six", "mine", "let me see", "rhubarb", "road", "flat", "pounds", "calle", "here", "hash"),
 ]
 
 

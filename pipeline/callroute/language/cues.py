@@ -61,7 +61,10 @@ class Noun(Cue):
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         start = self.language.after_link(words, found)
         yield from self._named_before(words, found.start)
-        yield from self._hinted(words, found.stop if start is None else start)
+        yield from self._hinted(words, start or found.stop)
+        # A distant link may belong to a later clause, as in "it expires in May 28, so why was it refused".
+        if start and self.language.hedges.past(words, found.stop) < start:
+            yield from self._hinted(words, found.stop)
         for at in range(found.stop, found.stop + _LOOK_BACK):
             if self.language.pronouns.at(words, at):
                 yield from self._hinted(words, at)
@@ -131,7 +134,10 @@ class Noun(Cue):
 
     def _goes_back_to_request(self, word: str) -> bool:
         return is_ordinary(word) and not (
-            is_symbol(word) or sounds_like_symbol(word) or word in self.language.particles.words
+            is_symbol(word)
+            or is_date_part(word)
+            or sounds_like_symbol(word)
+            or word in self.language.particles.words
         )
 
 
@@ -208,10 +214,10 @@ def cue_clues() -> list[Clue]:
         (nouns, links, _may_begin_value),
         (nouns, leads, ..., links, _may_begin_value),
         (changes, ..., nouns, changed_to, _may_begin_value),
-        (openers, is_first_name),
+        (openers, is_name),
         (openers, is_rare, stands_out),
         *([introductions, *between[:length], sign_offs] for length in range(2, _LONGEST_GAP)),
-        (is_first_name, ..., sign_offs),
+        (is_name, ..., sign_offs),
         (is_rare, is_rare, sign_offs),
     ]
 
@@ -234,7 +240,7 @@ def _begins_name(words: list[str], at: int) -> bool:
     """One rare word may be an illness or a product. With another, or with a number, it is somebody's own."""
     following = words[at + 1 : at + 3]
     is_pair = any(map(is_rare, following[:1])) or sum(map(digits_in, takewhile(is_read_out, following))) > 1
-    return is_first_name(words[at]) or (is_rare(words[at]) and is_pair)
+    return is_first_name(words[at]) or (is_rare(words[at]) and (is_pair or is_name(words[at])))
 
 
 def _is_odd(word: str) -> bool:

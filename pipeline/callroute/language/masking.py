@@ -115,10 +115,13 @@ def affordable(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
 
 
 def _secrets(lines: list[list[str]]) -> Iterator[Place]:
-    """The secret words that are not masked yet."""
+    """The secret words that are not masked yet. Masking makes many lines alike, and those are read once."""
+    found: dict[tuple[str, ...], list[int]] = {}
     for number, words in enumerate(lines):
-        for finder in _screen().kinds_in(words):
-            yield from (Place(number, at) for at in finder(words) if words[at] != MASK)
+        if finders := _screen().kinds_in(words):
+            if (line := tuple(words)) not in found:
+                found[line] = [at for finder in finders for at in finder(words) if words[at] != MASK]
+            yield from (Place(number, at) for at in found[line])
     if _has_rivals(lines):
         yield from poolable(lines)
 

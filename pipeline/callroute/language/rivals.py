@@ -15,12 +15,14 @@ from callroute.language.digits import is_number, pauses
 from callroute.language.lexicon import in_any_language, is_ordinary, lexicons
 from callroute.language.normalising import MASK
 from callroute.language.numbers import all_numbers
-from callroute.language.screening import Clue
-from callroute.language.word_kinds import is_rare, is_read_out, runs_of
+from callroute.language.word_kinds import is_rare, is_read_out, ordinals, runs_of
 
-FEWEST_TO_POOL = 3  # different digits and letters in a list, which a reader might piece together
+FEWEST_PIECES = 2  # different digits and letters, which a reader might piece together
+_FEWEST_SCATTERED = 3  # the same, when each is in a different line of a list that was heard well
 FURTHEST = 6  # words that a misheard part of a secret may lie from the rest
-_EVERYDAY_DIGITS = ("one", "1", "oh")
+_GARBLED_WORDS = 2.5  # different words in a list for each word of its best line
+_SHORTEST_GARBLED = 4  # words. A short reply, such as "yes", has many rivals too
+_EVERYDAY_DIGITS = ("one", "1", "oh", "first", "second")
 _REACH = 3  # slots: one word, and the gaps on both sides of it
 
 
@@ -53,14 +55,14 @@ class Alignment:
 
     def remains(self, lines: list[list[str]]) -> Iterator[Place]:
         """What a masked list may still show: any digit or letter, and what is disputed beside a secret."""
-        topics, sound_alikes = in_any_language("topics").words, in_any_language("sound_alikes").words
+        sound_alikes = in_any_language("sound_alikes").words
         # A rival's stray letter must not cost the request its "gas".
-        kept = {2 * at + 1 for at, word in enumerate(self._top) if word in topics}
+        kept = {2 * at + 1 for at, word in enumerate(self._top) if _is_topic(word)}
         disputed = self._disputed(lines)
         for number, (line, slots) in enumerate(zip(lines, self._slots, strict=True)):
             for at, (word, slot) in enumerate(zip(line, slots, strict=True)):
                 if word != MASK and slot not in kept:
-                    is_digit = word in sound_alikes and any(map(is_read_out, line[max(at - 1, 0) : at + 2]))
+                    is_digit = word in sound_alikes and _is_near_symbol(line, at)
                     if is_digit or is_read_out(word) or (slot in disputed and not is_ordinary(word)):
                         yield Place(number, at)
 
@@ -80,23 +82,40 @@ class Alignment:
         return slots
 
 
-def piece_clues() -> list[Clue]:
-    return [(is_piece, ..., is_piece), (_two_figures(),)]
-
-
 def poolable(lines: list[list[str]]) -> Iterator[Place]:
     """Digits and letters that are too few to be a secret, unless the rest of it was misheard."""
-    if _count(filter(is_piece, set().union(*lines))) > 1:
-        found = [list(_pieces_in(line)) if any(map(is_piece, line)) else [] for line in lines]
+    heard = set().union(*lines)
+    if _count(filter(is_piece, heard)) >= FEWEST_PIECES:
+        # In a garbled list, even a lone letter may be all that is left of a secret.
+        is_garbled = _is_garbled(next(filter(None, lines)), heard)
+        search = _every_piece if is_garbled else _pieces_in
+        found = [list(search(line)) if any(map(is_piece, line)) else [] for line in lines]
         pieces = [{line[at] for at in places} for line, places in zip(lines, found, strict=True)]
-        if max(map(_count, pieces)) > 1 or len(set().union(*pieces)) >= FEWEST_TO_POOL:
+        enough = FEWEST_PIECES if is_garbled else _FEWEST_SCATTERED
+        if max(map(_count, pieces)) >= FEWEST_PIECES or len(set().union(*pieces)) >= enough:
             yield from (Place(number, at) for number, places in enumerate(found) for at in places)
 
 
 @lru_cache(maxsize=50_000)
 def is_piece(word: str) -> bool:
-    """A digit or a letter that is no other word besides, as "hotel" and the Chinese 一 are."""
-    return word.isascii() and is_read_out(word) and (is_number(word) or _is_letter(word))
+    """A digit, an ordinal or a letter that is no other word besides, as "hotel" and the Chinese 一 are."""
+    return (
+        word.isascii() and is_read_out(word) and (is_number(word) or _is_letter(word) or word in ordinals())
+    )
+
+
+def figures_in(piece: str) -> int:
+    return 1 + (piece in _two_figures())
+
+
+def _is_garbled(top: list[str], heard: set[str]) -> bool:
+    """Whether the lines agree on little, and the best of them names nothing that a request is about."""
+    is_disputed = len(top) >= _SHORTEST_GARBLED and len(heard) >= _GARBLED_WORDS * len(top)
+    return is_disputed and not any(map(_is_topic, top))
+
+
+def _every_piece(words: list[str]) -> Iterator[int]:
+    return (at for at, word in enumerate(words) if is_piece(word) and not _is_sum(words, at))
 
 
 def _pieces_in(words: list[str]) -> Iterator[int]:
@@ -113,7 +132,7 @@ def _pieces_in(words: list[str]) -> Iterator[int]:
 
 
 def _count(pieces: Iterable[str]) -> int:
-    return sum(1 + (piece in _two_figures()) for piece in pieces)
+    return sum(map(figures_in, pieces))
 
 
 @cache
@@ -130,14 +149,24 @@ def _is_letter(word: str) -> bool:
     return len(word) == 1 and word.isalpha()
 
 
+def _is_near_symbol(words: list[str], at: int) -> bool:
+    nearby = range(max(at - FURTHEST, 0), min(at + FURTHEST, len(words)))
+    return any(is_read_out(words[place]) and not _is_sum(words, place) for place in nearby)
+
+
 def _is_sum(words: list[str], at: int) -> bool:
     """Whether a currency follows the number that this word is in."""
     after = (word for word in words[at : at + FURTHEST] if not is_read_out(word) and word not in pauses())
     return next(after, "") in in_any_language("currencies").words
 
 
+def _is_topic(word: str) -> bool:
+    """The "let" of "let me see" is none."""
+    return word in in_any_language("topics").words and word not in pauses()
+
+
 def _is_request(word: str, agreed: bool) -> bool:
-    return word in in_any_language("topics").words or (agreed and word not in pauses())
+    return _is_topic(word) or (agreed and word not in pauses())
 
 
 def _slots(line: list[str], top: list[str]) -> list[int]:

@@ -34,8 +34,8 @@ _LONGEST_ADDRESS = 12  # words on each side of "road"
 _LONGEST_DATE = 5  # words
 _BETWEEN_DATE_PARTS = ("articles", "particles", "hesitations", "joiners")
 
-# "qz7k4m", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
-_CODE = re.compile(r"(?=.{5})\d*[a-z]+\d+[a-z][a-z\d]*")
+# "qz7k4m", "tiger7", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
+_CODE = re.compile(r"(?=.{5})\d*[a-z]+\d+[a-z][a-z\d]*|[a-z]{3,}\d+")
 _POSTCODE = re.compile(r"[a-z]{1,2}\d[a-z\d]? \d[a-z][a-z\d]|[a-z]\d{4} [b-df-hj-np-tv-z]{2,3}")
 _NTH = re.compile(r"\d+[a-z]{2}")
 # In the letters of `_date_kind`: a month with a masked year, or with a day and a year in any usual order.
@@ -77,7 +77,7 @@ def spellings(words: list[str]) -> Iterator[int]:
         at += length or 1
     for at, word in enumerate(words):
         if not word.isalpha():
-            if _CODE.fullmatch(word) or (word[-1].isdigit() and is_rare(word.rstrip("0123456789"))):
+            if _CODE.fullmatch(word):
                 yield at
             elif _POSTCODE.fullmatch(" ".join(words[at : at + 2])):
                 yield from (at, at + 1)

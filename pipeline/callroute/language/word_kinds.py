@@ -3,21 +3,25 @@
 Words are keys, as `keys_of` gives them, and the lexicons of all languages are read as one.
 """
 
-from collections.abc import Callable, Container, Iterator
+import re
+from collections.abc import Callable, Collection, Container, Iterator
 from functools import cache, lru_cache
 from importlib import import_module
-from itertools import groupby
+from itertools import groupby, islice
+from pkgutil import iter_modules
 from string import ascii_lowercase
 
 from callroute.language.digits import is_number, pauses
 from callroute.language.lexicon import Lexicon, Phrases, in_any_language, is_ordinary, lexicons
-from callroute.language.normalising import MASK, keys_of, without_accents
+from callroute.language.normalising import MASK, without_accents
 from callroute.language.numbers import all_numbers
 
 # Ranks among a language's words, by how often they are used.
 COMMON_WORDS = 3_000
 FAMILIAR_WORDS = 12_000
 _SHORTEST_STEM = 3  # letters
+_END_OF_LATIN = "\u0250"
+_FIRST_WORD = re.compile(r"^[a-z][a-z']+\b", re.MULTILINE)
 
 
 @lru_cache(maxsize=50_000)
@@ -41,12 +45,12 @@ def is_date_part(word: str) -> bool:
 
 
 def is_first_name(word: str) -> bool:
-    return word in _names("first_names")
+    return word in _names("first")
 
 
 def is_name(word: str) -> bool:
     """Whether a word is known as a first name or a surname. It may be an everyday word too."""
-    return is_first_name(word) or word in _names("last_names")
+    return is_first_name(word) or word in _names("last")
 
 
 @lru_cache(maxsize=50_000)
@@ -74,7 +78,7 @@ def is_uncommon(word: str) -> bool:
 @lru_cache(maxsize=50_000)
 def is_rare(word: str) -> bool:
     """Whether a word is seldom used, or is used mostly as a surname."""
-    return _is_outside(FAMILIAR_WORDS, word) or (word in _names("last_names") and is_uncommon(word))
+    return _is_outside(FAMILIAR_WORDS, word) or (word in _names("last") and is_uncommon(word))
 
 
 def runs_of(words: list[str], fits: Callable[[str], bool]) -> Iterator[range]:
@@ -131,7 +135,21 @@ def _ranks() -> dict[str, dict[str, int]]:
 
 @cache
 def _names(kind: str) -> frozenset[str]:
-    locales = (locale for lexicon in lexicons().values() for locale in lexicon.names)
-    lists = (getattr(import_module(f"faker.providers.person.{locale}").Provider, kind) for locale in locales)
-    keys = {keys_of(name)[0] for names in lists for name in names} - in_any_language("months").words
-    return frozenset(key for key in keys if not is_ordinary(key))
+    """Callers' names come from everywhere. One from afar counts unless it is a familiar word too."""
+    from faker.providers import person
+
+    own = {locale for lexicon in lexicons().values() for locale in lexicon.names}
+    others = _names_in({module.name for module in iter_modules(person.__path__)} - own, kind)
+    others.difference_update(*(islice(ranks, FAMILIAR_WORDS) for ranks in _ranks().values()))
+    keys = (_names_in(own, kind) | others) - in_any_language("months").words
+    return frozenset(keys - in_any_language("never_secret", "topics").words)
+
+
+def _names_in(locales: set[str], kind: str) -> set[str]:
+    """Faker has several lists of a kind, such as `last_names` and `last_romanized_names`."""
+    providers = (import_module(f"faker.providers.person.{locale}").Provider for locale in locales)
+    lists = (listed for provider in providers for field, listed in vars(provider).items() if kind in field)
+    names = {name for listed in lists if isinstance(listed, Collection) for name in listed}
+    latin = (name.casefold() for name in names if isinstance(name, str) and name < _END_OF_LATIN)
+    keys = (name if name.isascii() else without_accents(name) for name in latin)
+    return set(_FIRST_WORD.findall("\n".join(keys)))

@@ -13,7 +13,7 @@ import numpy as np
 
 from callroute.language.masking import secret_clues
 from callroute.language.normalising import keys_of, without_accents
-from callroute.language.rivals import FEWEST_TO_POOL, is_piece, piece_clues
+from callroute.language.rivals import FEWEST_PIECES, figures_in, is_piece
 from callroute.language.rules import TextRules, respelling_clues, scored_words
 from callroute.language.screening import REMEMBERED_WORDS, Screen
 from callroute.scoring.kernel import Array, kernel
@@ -42,7 +42,7 @@ class _Words:
 
     def __init__(self, rules: TextRules) -> None:
         self._rules = rules
-        self._secrets = secrets = Screen({"any": chain(piece_clues(), *secret_clues().values())})
+        self._secrets = secrets = Screen({"any": chain(*secret_clues().values())})
         self._phrases = phrases = Screen({"any": respelling_clues(rules)})
         rows = [
             self._lanes(secrets.starts, phrases.starts),
@@ -58,7 +58,8 @@ class _Words:
         word = spelt.decode()
         form, key = " ".join(scored_words([word], self._rules)), without_accents(word)
         # Masking takes Chinese apart, and format 1 does not, so there such a word calls for a closer look.
-        symbols = is_piece(key) if word.isascii() or len(keys_of(word)) == 1 else FEWEST_TO_POOL
+        is_whole = word.isascii() or len(keys_of(word)) == 1
+        symbols = is_piece(key) * figures_in(key) if is_whole else FEWEST_PIECES
         steps = self._lanes(
             self._secrets.steps_of(key), reduce(or_, map(self._phrases.steps_of, form.split(" ")))
         )
@@ -89,7 +90,7 @@ def _clues(tokens: Array, first_token: Array, first_line: Array, table: Array, s
                     ready, carry = before << 1 | carry | screens[_STARTS, lane], before >> 63 & 1
                     reached[lane] = ready & table[term, lane] | before & screens[_WAITS, lane]
                     ever[lane] |= reached[lane]
-        found[0, u] = symbols >= FEWEST_TO_POOL
+        found[0, u] = symbols >= FEWEST_PIECES
         for lane in range(lanes):
             found[0, u] |= ever[lane] & screens[_SECRET_ENDS, lane] != 0
             found[1, u] |= ever[lane] & screens[_PHRASE_ENDS, lane] != 0
