@@ -86,6 +86,8 @@ def masked_list(*texts, patterns=()):
         ("it expires in May twenty nine so why is it refused", "it expires in # # # so why is it refused"),
         ("it's booked for Friday under Takahashi", "it's booked for friday under #"),
         ("hello it's Bronwen about the boiler", "hello it's # about the boiler"),
+        ("it's L-E-A-H", "it's # # # #"),
+        ("r o y a l e", "# # # # # #"),
         ("I keyed in Sunshine7 twice", "i keyed in # twice"),
         ("I live in Reading", "i live in #"),
         ("my name is Bill", "my name is #"),

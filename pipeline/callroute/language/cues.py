@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cache
-from itertools import filterfalse, takewhile
+from itertools import dropwhile, filterfalse, takewhile
 from typing import NamedTuple
 
 from callroute.language.digits import digits_in, pauses
@@ -112,6 +112,7 @@ class Noun(Cue):
         # Another language may have the same noun, and its lists would not know where a request goes on.
         places = self.language.value(words, begin, max(self.longest, 1), self.any_word)
         value = list(takewhile(lambda at: not self._goes_back_to_request(words[at]), places))
+        value = list(dropwhile(lambda at: self._is_preposition(words[at]), value))
         first = next((at for at in value if not is_read_out(words[at]) and words[at] not in pauses()), 0)
         if first and self.longest and self._looks_the_part(words, first, paused=first > start):
             yield from value
@@ -131,6 +132,10 @@ class Noun(Cue):
     def _is_in_language(self, words: list[str]) -> bool:
         """Every word of another language is rare, so the turn must show that it is in this one."""
         return any(len(word) > 1 and word in self.language.never_secret.words for word in words)
+
+    def _is_preposition(self, word: str) -> bool:
+        """The "in" of "born in May" is no part of the value, as the "van" of a surname is."""
+        return word in self.language.particles.words and word in self.language.never_secret.words
 
     def _goes_back_to_request(self, word: str) -> bool:
         return is_ordinary(word) and not (

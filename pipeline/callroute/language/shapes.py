@@ -20,6 +20,7 @@ from callroute.language.word_kinds import (
     is_rare,
     is_read_out,
     is_symbol,
+    is_uncommon,
     letters,
     may_be_name,
     ordinals,
@@ -34,8 +35,8 @@ _LONGEST_ADDRESS = 12  # words on each side of "road"
 _LONGEST_DATE = 5  # words
 _BETWEEN_DATE_PARTS = ("articles", "particles", "hesitations", "joiners")
 
-# "qz7k4m", "tiger7", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
-_CODE = re.compile(r"(?=.{5})\d*[a-z]+\d+[a-z][a-z\d]*|[a-z]{3,}\d+")
+# "qz7k4m", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
+_CODE = re.compile(r"(?=.{5})\d*[a-z]+\d+[a-z][a-z\d]*")
 _POSTCODE = re.compile(r"[a-z]{1,2}\d[a-z\d]? \d[a-z][a-z\d]|[a-z]\d{4} [b-df-hj-np-tv-z]{2,3}")
 _NTH = re.compile(r"\d+[a-z]{2}")
 # In the letters of `_date_kind`: a month with a masked year, or with a day and a year in any usual order.
@@ -66,7 +67,9 @@ def spellings(words: list[str]) -> Iterator[int]:
             run += range(at, at + length)
             is_letter = word in letters() or length > 2
             named += is_letter
-            sure += (is_letter or is_number(word)) + (length > 2)
+            # "A", "y" and "e" are words in some language, but seldom straight after a letter.
+            follows_letter = len(word) == 1 and at - 1 in run and len(words[at - 1]) == 1
+            sure += (is_letter or is_number(word) or follows_letter) + (length > 2)
             symbols, paused = symbols + 1 + (length > 2 or (is_letter and len(word) > 3)), 0
         elif run and not paused and (word in pauses() or word in in_any_language("address_signs").words):
             paused = 1
@@ -77,7 +80,7 @@ def spellings(words: list[str]) -> Iterator[int]:
         at += length or 1
     for at, word in enumerate(words):
         if not word.isalpha():
-            if _CODE.fullmatch(word):
+            if _CODE.fullmatch(word) or (word[-1].isdigit() and is_uncommon(word.rstrip("0123456789"))):
                 yield at
             elif _POSTCODE.fullmatch(" ".join(words[at : at + 2])):
                 yield from (at, at + 1)
