@@ -68,7 +68,14 @@ def test_a_denial_is_asked_again_with_no_encoder(banking, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["change my pin? not likely", "i refuse to change my pin", "who said i want to change my pin"]
+    "text",
+    [
+        "change my pin? not likely",
+        "i refuse to change my pin",
+        "who said i want to change my pin",
+        "my pin shouldn't be changed",
+        "please make sure my pin isn't changed",
+    ],
 )
 def test_a_denial_in_other_words_is_not_accepted(banking, text):
     assert Call(banking).tell(text).why in ("denial", "possible_denial")

@@ -101,7 +101,9 @@ def _chance(speech: Speech, clause: Clause, negations: list[Match[str]]) -> floa
 
 
 def _is_unwanted(speech: Speech, negation: Match[str]) -> bool:
-    """Whether what is negated is a wish, as in "I don't really need"."""
+    """Whether what is negated is a wish, as in "I don't really need" and "it must not be"."""
+    if negation.start and speech.words[negation.start - 1] in speech.grammar.wanting:
+        return True
     for word in speech.words[negation.end : negation.start + _SCOPE]:
         if word in speech.grammar.wanting or speech.grammar.has_content([word]):
             return word in speech.grammar.wanting

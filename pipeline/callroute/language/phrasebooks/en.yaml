@@ -82,9 +82,9 @@ replies:
   refusals: [nothing to do with, not calling about, not ringing about, not phoning about, not calling to,
              not ringing to, not phoning to, not looking to, not interested in, no intention of, no wish to,
              no interest in, rather not, prefer not]
-  # Soon after a negation, these words at least hold back a transfer.
+  # Just before a negation or soon after it, these words at least hold back a transfer.
   wanting: [want, wanted, wanting, need, needing, wish, require, ask, asked, asking, say, said, calling, ringing,
-            phoning, looking, interested]
+            phoning, looking, interested, should, must, ought]
 
   # After a yes, these show a request and not a detail.
   requests: [want, wanted, need, needs, would like, would love, can i, could i, may i, can you, could you,
