@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from callroute.decision.thresholds import HeldOut, Rates, thresholds_for
-from callroute.learning.promise import audit_share, held_out_of, is_upheld, promise_of
+from callroute.learning.promise import audit_share, held_out_of, promise_of
 from callroute.learning.sample import sample_of
 from callroute.messages import Hypothesis, Utterance
 from callroute.training.answers import Request
@@ -16,7 +16,8 @@ from tests.calls import requests, says, yes
 from tests.decisions import decision
 
 NAMES = ["right", "other"]
-NOTHING = HeldOut(NAMES, np.zeros((0, 2), int), np.zeros((0, 2)), np.zeros(0, int), [])
+PROVEN = HeldOut(NAMES, np.zeros((0, 2), int), np.zeros((0, 2)), np.zeros(0, int), [])
+FIRST_DAY = replace(PROVEN, estimated=True)
 POPULATION = np.random.default_rng(99).beta(2, 0.5, 200_000)
 
 
@@ -53,17 +54,18 @@ def predictions_of(sample):
     ]
 
 
-def promise(calls, rate=0.05):
+def promise(calls, rate=0.05, before=FIRST_DAY):
     sample = sample_of(calls)
-    held_out = held_out_of(sample, predictions_of(sample), NOTHING, rate)
+    held_out = held_out_of(sample, predictions_of(sample), before, rate)
     return held_out, thresholds_for(held_out, Rates(rate)).accept["right"], audit_share(held_out, rate)
 
 
-def learning(rounds, rng, harder=1.3, calls=(), threshold=0.7, share=0.2, blind=0.0):
+def learning(rounds, rng, harder=1.3, calls=(), threshold=0.7, share=0.2, blind=0.0, before=FIRST_DAY):
     calls = list(calls)
     for _ in range(rounds):
         calls += simulated(500, rng, threshold, share, harder, len(calls), blind)
-        held_out, threshold, share = promise(calls)
+        held_out, threshold, share = promise(calls, before=before)
+        before = held_out
     return calls, held_out, threshold, share
 
 
@@ -105,28 +107,34 @@ def test_a_few_bad_audits_outweigh_many_good_answers_about_calls_that_were_asked
 @pytest.mark.parametrize(("harder", "moves"), [(0.3, False), (5, True)])
 def test_without_audits_answers_may_tighten_a_first_days_estimate_and_never_loosen_it(harder, moves):
     sample = sample_of(list(simulated(1000, np.random.default_rng(0), 0.9, 0, harder)))
-    first_day = replace(NOTHING, estimated=True)
-    held_out = promise_of(sample, predictions_of(sample), first_day, 0.05, enough=sample.audited)
+    held_out = promise_of(sample, predictions_of(sample), FIRST_DAY, 0.05, enough=sample.audited)
     threshold = thresholds_for(held_out, Rates()).accept["right"]
     assert threshold > 0.9 if moves else threshold == 0.9
 
 
-@pytest.mark.parametrize(("harder", "blind", "upheld"), [(1, 0, True), (2.5, 0, False), (1, 0.1, False)])
-def test_a_proof_from_labelled_calls_stands_until_answers_speak_against_it(harder, blind, upheld):
-    rng = np.random.default_rng(0)
-    confidences = rng.choice(POPULATION, 10_000)
-    trained = replace(
-        NOTHING,
-        routes=np.tile([0, 1], (10_000, 1)),
-        probabilities=np.c_[confidences, 1 - confidences],
-        truth=(rng.random(10_000) > confidences).astype(int),
-    )
-    threshold = thresholds_for(trained, Rates(0.02)).accept["right"]
-    calls = list(simulated(500, rng, threshold, 0.2, harder, blind=blind))
-    answered, tighter, _ = promise(calls, 0.02)
-    assert tighter > threshold
-    assert is_upheld(trained, sample_of(calls), answered, 0.02) == upheld
-    assert audit_share(trained, 0.02, audits=400) < 0.05 < audit_share(trained, 0.02, audits=40)
+def test_a_proof_from_labelled_calls_does_not_outlast_calls_that_are_a_little_harder():
+    assert true_rate(0.86, harder=1) < 0.05 < true_rate(0.86, harder=1.4) < 0.07
+    ends = [
+        learning(3, np.random.default_rng(seed), 1.4, threshold=0.86, before=PROVEN) for seed in range(10)
+    ]
+    assert sum(true_rate(threshold, 1.4) > 0.05 for _, _, threshold, _ in ends) <= 2
+
+
+def test_confidences_that_were_once_proven_are_trusted_sooner():
+    calls = list(simulated(1000, np.random.default_rng(0), 0.9, 0.2, harder=1))
+    held_out, trusted, _ = promise(calls, 0.02, PROVEN)
+    assert trusted < promise(calls, 0.02)[1] and true_rate(trusted, harder=1) < 0.02
+    assert promise(calls, 0.02, held_out)[1] == trusted
+
+
+def test_a_routes_own_answers_prove_its_stricter_rate_while_the_general_one_is_an_estimate():
+    def threshold(count):
+        held_out, *_ = promise(list(simulated(count, np.random.default_rng(0), 1, 0, harder=0.5)))
+        return thresholds_for(replace(held_out, estimated=True), Rates(routes={"right": 0.02})).accept[
+            "right"
+        ]
+
+    assert threshold(2000) < 1 < threshold(60)
 
 
 def test_audits_fall_once_the_rate_is_proven_and_harder_calls_bring_them_back_and_tighten():

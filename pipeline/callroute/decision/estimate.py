@@ -12,8 +12,6 @@ import numpy as np
 
 from callroute.scoring.kernel import Array
 
-USUALLY_MISHEARD = 0.006  # the share of yeses that end as a no
-
 # Each prior's standard deviations lie along an axis of their own, and calls along the last.
 _DEVIATIONS = [
     axis[..., None]
@@ -24,8 +22,10 @@ _DEVIATIONS = [
 _FLOOR = 0.007 * np.exp(1.1 * _DEVIATIONS[0])
 _SHIFT = 0.2 + 0.45 * _DEVIATIONS[1]  # of the log odds at `_PIVOT`
 _SLOPE = 0.9 + 0.15 * _DEVIATIONS[2]
-_MISHEARD = USUALLY_MISHEARD * np.exp(0.5 * _DEVIATIONS[3])
-_LOG_PRIOR = -sum(axis[..., 0] ** 2 for axis in _DEVIATIONS) / 2
+_MISHEARD = 0.006 * np.exp(0.5 * _DEVIATIONS[3])  # the share of yeses that end as a no
+# The same axes for confidences that have come true on labelled calls, and the chance that they still do.
+_CALIBRATED = [_FLOOR / 0.001, _SHIFT / 0.15, (_SLOPE - 1) / 0.07, _DEVIATIONS[3]]
+_STILL_CALIBRATED = 1 / 3
 _PIVOT = 1 / 9  # the odds of a mistake about which the line turns
 _STEP = 0.01  # calls are counted in steps of the root of their doubt, so the grid's cost does not grow
 
@@ -35,6 +35,7 @@ class Answers(NamedTuple):
     wrong: Array
     counts: Array  # how many independent answers each is worth
     noticed: float  # the share of mistakes that callers do not agree to
+    calibrated: bool  # whether the confidences came true on labelled calls in training
 
 
 def chance_of_breaking(rate: float, answers: Answers, traffic: Array) -> tuple[Array, Array]:
@@ -58,11 +59,18 @@ def _risks(doubts: Array) -> Array:
     return (_FLOOR + odds) / (1 + odds)
 
 
+def _normal(deviations: list[Array]) -> Array:
+    density = np.exp(-sum(axis[..., 0] ** 2 for axis in deviations) / 2)
+    return density / density.sum()
+
+
 def _posterior(answers: Answers) -> Array:
+    unchanged = _STILL_CALIBRATED * answers.calibrated
+    prior = unchanged * _normal(_CALIBRATED) + (1 - unchanged) * _normal(_DEVIATIONS)
     doubts, steps = _in_steps(answers.confidences)
     risks = _risks(doubts)
     wrong, right = (np.bincount(steps, answers.counts * each) for each in (answers.wrong, ~answers.wrong))
     shown = answers.noticed * risks + _MISHEARD * (1 - risks)
-    log_posterior = _LOG_PRIOR + np.log(shown) @ wrong + np.log1p(-shown) @ right
+    log_posterior = np.log(prior) + np.log(shown) @ wrong + np.log1p(-shown) @ right
     posterior = np.exp(log_posterior - log_posterior.max())
     return posterior / posterior.sum()

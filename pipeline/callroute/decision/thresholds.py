@@ -77,6 +77,7 @@ class HeldOut(Struct):
     weights: np.ndarray | None = None  # (predictions,): the calls that each answered one stands for
     traffic: np.ndarray | None = None  # the confidences of recent calls, whether answered or not
     margins: Margins = Margins()
+    once_proven: bool = False  # these are answers, and before them labelled calls had proven the rate
 
     @property
     def proven(self) -> bool:
@@ -131,10 +132,12 @@ def thresholds_for(held_out: HeldOut, rates: Rates) -> Thresholds:
     accept, never = dict.fromkeys(names, general), dict.fromkeys(names, warnings[0]) if warnings else {}
     for route, rate in rates.routes.items():
         own = chosen == names.index(route)
-        if held_out.estimated:
-            threshold = math.inf if rate < rates.misroute else general
+        if held_out.estimated and rate >= rates.misroute:
+            threshold = general
+        elif held_out.estimated and not held_out.evidence:
+            threshold = math.inf
         else:
-            threshold = _threshold(held_out, own, rate)
+            threshold = _proven_threshold(held_out, own, rate)
         if threshold == math.inf:
             warnings.append(_unsupported(f"Calls to {route}", held_out, own, rate))
             never.setdefault(route, warnings[-1])
@@ -182,7 +185,9 @@ def proven_or_estimated(held_out: HeldOut, rate: float) -> HeldOut:
 
 
 def general_threshold(held_out: HeldOut, rate: float) -> float:
-    return _threshold(held_out, held_out.acceptable, rate)
+    if held_out.estimated:
+        return _estimated_threshold(held_out, rate)
+    return _proven_threshold(held_out, held_out.acceptable, rate)
 
 
 def _spent(held_out: HeldOut, rate: float) -> float:
@@ -198,14 +203,6 @@ def _is_kept(held_out: HeldOut, errors: Array, calls: Array | float, rate: float
 def _lowest(levels: Array, rate: float, margins: Margins) -> float:
     lowest = float(levels[levels >= margins.lowest_threshold].min(initial=math.inf))
     return max(lowest, round(1 - margins.riskiest_call * rate, 6))
-
-
-def _threshold(held_out: HeldOut, among: Array, rate: float) -> float:
-    return (
-        _estimated_threshold(held_out, rate)
-        if held_out.estimated
-        else _proven_threshold(held_out, among, rate)
-    )
 
 
 def _proven_threshold(held_out: HeldOut, among: Array, rate: float) -> float:
@@ -224,7 +221,7 @@ def _estimated_threshold(held_out: HeldOut, rate: float) -> float:
     wrong, weights = held_out.wrong[among], held_out.counts[among]
 
     def threshold(counts: Array, level: float) -> float:
-        answers = Answers(confidences, wrong, counts, margins.answered_share)
+        answers = Answers(confidences, wrong, counts, margins.answered_share, held_out.once_proven)
         levels, chances = chance_of_breaking(rate, answers, traffic)
         return _lowest(levels[chances <= level], rate, margins)
 

@@ -7,7 +7,6 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from callroute.decision.estimate import USUALLY_MISHEARD
 from callroute.decision.proof import is_broken
 from callroute.decision.thresholds import (
     OUT_OF_SCOPE,
@@ -31,7 +30,6 @@ MOST_AUDITS, LEAST_UNPROVEN_AUDITS, PROVEN_AUDITS = 0.2, 0.02, 0.01
 # An IVR that sends answers back does so for most questions, and a stray test call proves nothing.
 ANSWERS_SEEN, ANSWERED_SHARE = 5, 0.2
 _LATEST_QUESTIONS = 500
-_FAIRLY_SURE = 0.7
 
 
 class Figures(Struct):
@@ -68,6 +66,7 @@ def held_out_of(
         truth=every.truth[answered],
         simulated=False,
         margins=Margins(),
+        once_proven=like.once_proven or (like.proven and like.weights is None),
         weights=sample.weights[heard][answered],
         traffic=every.probabilities[sample.latest[heard] & every.acceptable, 0],
     )
@@ -85,36 +84,18 @@ def promise_of(
     return answered if enough or tighter else standing
 
 
-def is_upheld(trained: HeldOut, sample: Sample, answered: HeldOut, rate: float) -> bool:
-    """Training's proof rests on true labels, so noisy answers tighten it only when they speak against it."""
-    if not trained.proven or trained.weights is not None or sample.changed:
-        return False
-    confidences = np.array([call.decision.confidence for call in sample.calls])
-    wrong = np.array([call.misrouted for call in sample.calls], bool)
-    sure = (sample.weights > 0) & np.array([call.acceptable for call in sample.calls], bool)
-    near = sure | (sample.weights > 0) & (confidences >= _FAIRLY_SURE)
-    expected = (1 - confidences[near]).sum() / max(near.sum(), 1) + USUALLY_MISHEARD
-    return not (
-        is_broken(wrong[near], np.ones(near.sum()), expected)
-        or is_broken(wrong[sure], sample.weights[sure], rate)
-        or general_threshold(answered, rate) <= general_threshold(trained, rate)
-    )
-
-
 def audited(model: Model, rate: float, requests: Sequence[Request], until: float) -> Model:
-    audits = sum(request.decision.audit and request.known for request in requests)
-    share = audit_share(model.held_out, rate, audits) if can_audit(model, requests) else 0.0
+    share = audit_share(model.held_out, rate) if can_audit(model, requests) else 0.0
     return replace(model, learned=Learned(until, share))
 
 
-def audit_share(held_out: HeldOut, rate: float, audits: int = 0) -> float:
+def audit_share(held_out: HeldOut, rate: float) -> float:
     """It falls as evidence grows, and rises again when a change in traffic voids the old evidence."""
     if held_out.weights is None:
-        answers = audits if held_out.proven else 0
-    elif held_out.proven:
+        return MOST_AUDITS
+    if held_out.proven:
         return PROVEN_AUDITS
-    else:
-        answers = int(held_out.reaching(general_threshold(held_out, rate)).sum())
+    answers = int(held_out.reaching(general_threshold(held_out, rate)).sum())
     return round(max(MOST_AUDITS / (1 + answers / labels_needed(rate)), LEAST_UNPROVEN_AUDITS), 3)
 
 

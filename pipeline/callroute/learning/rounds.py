@@ -18,7 +18,6 @@ from callroute.learning.promise import (
     can_audit,
     can_rest_on,
     figures_of,
-    is_upheld,
     promise_of,
 )
 from callroute.learning.sample import sample_of
@@ -107,13 +106,12 @@ def _retrain(old: Router, examples: list[Utterance], requests: list[Request]) ->
     standing = model.held_out
     if enough:
         unproven = [route for route in old.model.held_out.unproven if counts[route] < PROOF_OF_A_ROUTE]
-        standing = replace(standing, unproven=unproven)
-    promise = promise_of(sample, predictions, standing, rate, enough=enough)
-    if calls and standing.proven and (not enough or is_upheld(old.model.held_out, sample, promise, rate)):
+        standing = replace(old.model.held_out, names=model.routes, unproven=unproven)
+    if calls and standing.proven and not enough:
         # Training's proof stands. It withholds routes to allow for new subjects, but not in a trial.
         model = fit().model
     else:
-        model = replace(model, held_out=promise)
+        model = replace(model, held_out=promise_of(sample, predictions, standing, rate, enough=enough))
     if requests:
         # Training's notes may quote what it was given.
         model = audited(replace(model, notes=[]), rate, requests, requests[-1].time)
@@ -146,9 +144,7 @@ def _retune(old: Router, requests: list[Request], *, always: bool) -> Result:
 
     result = Result(figures=figures(old), used=calls)
     if old.card.promise:
-        promise = promise_of(sample, predictions, model.held_out, rate, enough=enough)
-        if not is_upheld(model.held_out, sample, promise, rate):
-            model = replace(model, held_out=promise)
+        model = replace(model, held_out=promise_of(sample, predictions, model.held_out, rate, enough=enough))
     if always or (old.card.promise and result.figures.broken):
         result.model = audited(model, rate, requests, model.learned.until if model.learned else 0.0)
         result.figures = figures(router_like(old, result.model))

@@ -139,6 +139,7 @@ class HeldOut(Struct):
     estimated: bool = False
     weights: array("f8", "predictions") | None = None
     traffic: array("f8", "calls") | None = None
+    once_proven: bool = False
 
     def __post_init__(self) -> None:
         known = range(OUT_OF_SCOPE, len(self.names))
