@@ -61,13 +61,8 @@ class Noun(Cue):
     def secret(self, words: list[str], found: range) -> Iterator[int]:
         start = self.language.after_link(words, found)
         yield from self._named_before(words, found.start)
-        yield from self._hinted(words, start or found.stop)
-        # A distant link may belong to a later clause, as in "it expires in May 28, so why was it refused".
-        if start and self.language.hedges.past(words, found.stop) < start:
-            yield from self._hinted(words, found.stop)
-        for at in range(found.stop, found.stop + _LOOK_BACK):
-            if self.language.pronouns.at(words, at):
-                yield from self._hinted(words, at)
+        for place in self._beginnings(words, found.stop, start):
+            yield from self._hinted(words, place)
         if self.any_word and self._is_in_language(words):  # "password, hang on, let me find it, daffodil"
             yield from (at for at in range(found.stop, len(words))[:_LONGEST_ASIDE] if is_rare(words[at]))
         if start is not None:
@@ -77,6 +72,15 @@ class Noun(Cue):
                 stand_in = range(at, at + self.language.stand_ins.at(words, at))
                 if stand_in and (again := self.language.after_link(words, stand_in)) is not None:
                     yield from self._value(words, again)
+
+    def _beginnings(self, words: list[str], end: int, linked: int | None) -> Iterator[int]:
+        """Where a value may begin: after the link, after the noun's `end`, or at a word such as "it's"."""
+        if linked is not None:
+            yield linked
+        # A distant link may belong to a later clause, as in "it expires in May 28, so why was it refused".
+        if linked is None or self.language.hedges.past(words, end) < linked:
+            yield end
+        yield from (at for at in range(end, end + _LOOK_BACK) if self.language.pronouns.at(words, at))
 
     def _linked(self, words: list[str], start: int) -> Iterator[int]:
         value = list(self._value(words, start))

@@ -63,12 +63,12 @@ def spellings(words: list[str]) -> Iterator[int]:
         word = words[at] if at < len(words) else ""
         length = in_any_language("acronyms").at(words, at) if not run else 0
         if not length and (word in letters() or _may_be_letter(word) or is_number(word)):
+            # "A", "y" and "e" are words in some language, but seldom straight after a letter.
+            follows_letter = len(word) == 1 and run[-1:] == [at - 1] and len(words[at - 1]) == 1
             length = _letter_with_example(words, at)
             run += range(at, at + length)
             is_letter = word in letters() or length > 2
             named += is_letter
-            # "A", "y" and "e" are words in some language, but seldom straight after a letter.
-            follows_letter = len(word) == 1 and at - 1 in run and len(words[at - 1]) == 1
             sure += (is_letter or is_number(word) or follows_letter) + (length > 2)
             symbols, paused = symbols + 1 + (length > 2 or (is_letter and len(word) > 3)), 0
         elif run and not paused and (word in pauses() or word in in_any_language("address_signs").words):
