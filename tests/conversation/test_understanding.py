@@ -88,7 +88,20 @@ def test_a_turn_that_only_resembles_a_request_for_a_person_is_not_handed_off(ban
     assert Call(banking).tell(text).reason != "handoff"
 
 
-@pytest.mark.parametrize("text", ["i want to talk to someone please", "put me through to one of your people"])
+@pytest.mark.parametrize("text", ["you must not put me through to an agent", "i don't need an agent"])
+def test_a_refusal_of_a_person_is_not_handed_off(banking, text):
+    assert Call(banking).tell(text).reason != "handoff"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "i want to talk to someone please",
+        "put me through to one of your people",
+        "it shouldn't be this hard to speak to a person",
+        "shouldn't i be speaking to a human",
+    ],
+)
 def test_a_request_for_a_person_is_handed_off_with_no_encoder(banking, text):
     assert Call(banking).tell(text).reason == "handoff"
 

@@ -17,7 +17,7 @@ _AFTERTHOUGHT = 3  # a denial of so few words may be about the clause before it
 
 def may_deny(speech: Speech, negations: list[Match[str]]) -> bool:
     """Whether the phrasebook suspects a denial, whatever the tagger says."""
-    return any(each.meaning != "negation" or _is_unwanted(speech, each) for each in negations)
+    return any(each.meaning != "negation" or _may_forbid(speech, each) for each in negations)
 
 
 def without_denials(speech: Speech, negations: list[Match[str]]) -> Scoring[list[Clause]]:
@@ -61,7 +61,9 @@ def unrefused(speech: Speech, mentions: list[Match[str]], negations: list[Match[
     for clause in speech.clauses if negations else ():
         for negation in (negation for negation in negations if negation.start in clause.places):
             within = [mention for mention in mentions if negation.end <= mention.start < clause.end]
-            refuses = clause.denial >= DENIAL or _is_unwanted(speech, negation)
+            # "You mustn't transfer me" refuses, but "it shouldn't be this hard to reach a person" asks.
+            adjoins = any(mention.start == negation.end for mention in within)
+            refuses = clause.denial >= DENIAL or (_may_forbid if adjoins else _is_unwanted)(speech, negation)
             # To refuse a machine is to ask for a person.
             if refuses and all(mention.meaning != "machine" for mention in within):
                 mentions = [mention for mention in mentions if mention not in within]
@@ -90,7 +92,7 @@ def _chance(speech: Speech, clause: Clause, negations: list[Match[str]]) -> floa
     if answers and not clause.start and speech.words[0] in speech.grammar.noes and chance < SURE_DENIAL:
         return 0.0  # an opening "no" is an answer, or a complaint
     # The tagger does not know a policy's own word, so that only holds back a transfer, after a question.
-    suspect = (answers and "unfamiliar" in meanings) or any(_is_unwanted(speech, each) for each in negations)
+    suspect = (answers and "unfamiliar" in meanings) or any(_may_forbid(speech, each) for each in negations)
     least = SUSPECTED_DENIAL if suspect or chance >= SURE_DENIAL else 0.0
     if chance >= SUSPECTED_DENIAL and speech.is_list:
         start = negations[0].start if negations else clause.start
@@ -100,10 +102,14 @@ def _chance(speech: Speech, clause: Clause, negations: list[Match[str]]) -> floa
     return max(chance, least)
 
 
+def _may_forbid(speech: Speech, negation: Match[str]) -> bool:
+    """Whether a wish is negated or comes just before, as in "it must not be", which may only complain."""
+    follows_wish = negation.start > 0 and speech.words[negation.start - 1] in speech.grammar.wanting
+    return follows_wish or _is_unwanted(speech, negation)
+
+
 def _is_unwanted(speech: Speech, negation: Match[str]) -> bool:
-    """Whether what is negated is a wish, as in "I don't really need" and "it must not be"."""
-    if negation.start and speech.words[negation.start - 1] in speech.grammar.wanting:
-        return True
+    """Whether what is negated is a wish, as in "I don't really need"."""
     for word in speech.words[negation.end : negation.start + _SCOPE]:
         if word in speech.grammar.wanting or speech.grammar.has_content([word]):
             return word in speech.grammar.wanting
