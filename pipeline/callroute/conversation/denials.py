@@ -62,8 +62,8 @@ def unrefused(speech: Speech, mentions: list[Match[str]], negations: list[Match[
         for negation in (negation for negation in negations if negation.start in clause.places):
             within = [mention for mention in mentions if negation.end <= mention.start < clause.end]
             # "You mustn't transfer me" refuses, but "it shouldn't be this hard to reach a person" asks.
-            adjoins = any(mention.start == negation.end for mention in within)
-            refuses = clause.denial >= DENIAL or (_may_forbid if adjoins else _is_unwanted)(speech, negation)
+            forbids = _follows_wish(speech, negation) and any(each.start == negation.end for each in within)
+            refuses = clause.denial >= DENIAL or forbids or _is_unwanted(speech, negation)
             # To refuse a machine is to ask for a person.
             if refuses and all(mention.meaning != "machine" for mention in within):
                 mentions = [mention for mention in mentions if mention not in within]
@@ -103,9 +103,12 @@ def _chance(speech: Speech, clause: Clause, negations: list[Match[str]]) -> floa
 
 
 def _may_forbid(speech: Speech, negation: Match[str]) -> bool:
-    """Whether a wish is negated or comes just before, as in "it must not be", which may only complain."""
-    follows_wish = negation.start > 0 and speech.words[negation.start - 1] in speech.grammar.wanting
-    return follows_wish or _is_unwanted(speech, negation)
+    return _follows_wish(speech, negation) or _is_unwanted(speech, negation)
+
+
+def _follows_wish(speech: Speech, negation: Match[str]) -> bool:
+    """Whether a wish comes just before, as in "it must not be", which may forbid or only complain."""
+    return negation.start > 0 and speech.words[negation.start - 1] in speech.grammar.wanting
 
 
 def _is_unwanted(speech: Speech, negation: Match[str]) -> bool:
