@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = """
 import logging, sys, structlog
 from callroute.errors import ModelError
@@ -42,6 +44,23 @@ def test_kafka_retries_are_said_once():
     script = SCRIPT + 'for _ in range(100): logging.getLogger("aiokafka").error("Unable to connect")'
     run = subprocess.run([sys.executable, "-c", script, "json", "my pin"], capture_output=True, text=True)
     assert run.stderr.count("Unable to connect") == 1
+
+
+@pytest.mark.parametrize(
+    ("error", "is_logged"),
+    [
+        ("GroupCoordinatorNotAvailableError", False),
+        ("GroupLoadInProgressError", False),
+        ("NotCoordinatorForGroupError", False),
+        ("GroupAuthorizationFailedError", True),
+    ],
+)
+def test_a_coordinator_that_is_starting_is_no_fault_but_a_refusal_is(error, is_logged):
+    script = f"""
+from aiokafka import errors
+logging.getLogger("aiokafka").error("Error sending a request [%s]", errors.{error}())
+"""
+    assert (error in logged("json", script)) == is_logged
 
 
 def test_a_file_name_that_is_not_utf8_is_still_logged():

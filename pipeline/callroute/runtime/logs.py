@@ -22,8 +22,13 @@ LIBRARY_LINES = 1
 # They put the arguments of a failed call, or the text of its error, into their own messages.
 _QUOTING = ("aiohttp", "asyncio", "faust", "mode")
 _BEFORE_DETAILS = re.compile(r"[^(%\n]*")
-# aiokafka reports these as faults: a new cluster's first group, and every ordinary rebalance.
-_ROUTINE = ("GroupCoordinatorNotAvailableError", "NotCoordinatorForGroupError", "because it is rebalancing")
+# aiokafka reports these as faults: a coordinator that is starting or has moved, and every ordinary rebalance.
+_ROUTINE = (
+    "GroupCoordinatorNotAvailableError",
+    "GroupLoadInProgressError",
+    "NotCoordinatorForGroupError",
+    "because it is rebalancing",
+)
 
 
 def configure(settings: LogSettings | None = None) -> None:
