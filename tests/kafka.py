@@ -1,12 +1,15 @@
 """A real broker for the tests, and blocking helpers to write to it and read from it."""
 
 import asyncio
+import os
 import secrets
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -75,6 +78,24 @@ def started(*arguments, program=("-m", "callroute"), **options):
             yield process
         finally:
             process.kill()
+
+
+@contextmanager
+def frozen(process):
+    """A broker or a started command stands still, with its connections open, until the block ends."""
+
+    def has_stopped():
+        with suppress(FileNotFoundError, ProcessLookupError):  # a thread has just ended
+            threads = Path(f"/proc/{process.pid}/task").glob("*/status")
+            return all("(stopped)" in thread.read_text() for thread in threads)
+
+    os.kill(process.pid, signal.SIGSTOP)
+    try:
+        # On a busy machine its threads run on after the signal, for long enough to answer a request.
+        wait_until(has_stopped)
+        yield
+    finally:
+        os.kill(process.pid, signal.SIGCONT)
 
 
 def create_topics(cluster, partitions=2):

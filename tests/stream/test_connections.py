@@ -6,14 +6,13 @@ import ssl
 import subprocess
 from dataclasses import replace
 
-import psutil
 import pytest
 
 from callroute.errors import BrokerError
 from callroute.stream import connections
 from callroute.stream.cluster import Cluster, Tls
 from callroute.stream.sending import Record, sending
-from tests.kafka import create_topics, read_topic, run
+from tests.kafka import create_topics, frozen, read_topic, run
 
 
 @pytest.fixture
@@ -68,19 +67,17 @@ def test_one_broker_that_answers_is_enough(cluster, port):
 def test_a_node_that_goes_silent_is_hung_up_on_and_the_send_is_tried_again(broker, cluster, monkeypatch):
     monkeypatch.setattr(connections, "SILENCE_SECONDS", 1)
     create_topics(cluster, 1)
-    java, record = psutil.Process(broker.pid), Record(cluster.topics.nbest, b"key", b"value")
+    record = Record(cluster.topics.nbest, b"key", b"value")
 
     async def send():
         async with sending(cluster, [record.topic]) as sender:
             await sender.send([record])
             [[connection, *_]] = sender._nodes._free.values()
-            java.suspend()
-            try:
+            with frozen(broker):
                 delivery = sender.send([record])
-                await asyncio.sleep(1.5)
+                for _ in range(15):  # in steps, so that one stall of this process cannot use up the margin
+                    await asyncio.sleep(0.1)
                 assert not connection.connected()
-            finally:
-                java.resume()
             await delivery
 
     asyncio.run(send())

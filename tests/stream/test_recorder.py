@@ -226,9 +226,8 @@ def test_following_ends_with_an_error_when_a_topic_is_made_anew(cluster, tmp_pat
     publish(cluster, cluster.topics.nbest, *traffic(3))
     with started("record", "--out", tmp_path / "calls", "--follow", *flags(cluster)) as recorder:
         assert recorder.stderr.readline().startswith("Recording.")
-        recorder.send_signal(signal.SIGSTOP)
-        kafka.make_anew(cluster, cluster.topics.nbest, *traffic(10))
-        recorder.send_signal(signal.SIGCONT)
+        with kafka.frozen(recorder):
+            kafka.make_anew(cluster, cluster.topics.nbest, *traffic(10))
         assert recorder.wait(PATIENCE) == 1
         assert "holds what was read until then" in recorder.stderr.read()
 

@@ -1,11 +1,9 @@
 import asyncio
 import random
 
-import psutil
-
 from callroute.stream import sending
 from callroute.stream.sending import Record, partition_for
-from tests.kafka import create_topics, read_topic
+from tests.kafka import create_topics, frozen, read_topic
 from tests.stream.worker.traffic import JAVA, add_partitions, send
 
 
@@ -26,15 +24,11 @@ def test_a_full_buffer_makes_the_sender_wait_and_loses_nothing(cluster, broker, 
 
     async def run():
         async with sending.sending(cluster, [topic]) as sender:
-            java = psutil.Process(broker.pid)
             await sender.send(records[:1])
-            java.suspend()
-            try:
+            with frozen(broker):
                 delivery, room = sender.send(records[1:]), asyncio.create_task(sender.wait_for_room())
                 assert not (await asyncio.wait([room], timeout=0.3))[0]
                 sender.send([Record(topic, b"1", b"withdrawn")]).cancel()
-            finally:
-                java.resume()
             await asyncio.gather(room, delivery)
 
     asyncio.run(run())

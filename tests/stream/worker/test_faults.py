@@ -1,11 +1,10 @@
 """Faults that need a broker of their own."""
 
-import psutil
 import pytest
 
 from callroute.stream.local_broker import LocalBroker
 from tests import builders
-from tests.kafka import another_node, flags, fresh_cluster, run, wait_until
+from tests.kafka import another_node, flags, fresh_cluster, frozen, run, wait_until
 from tests.workers import Worker
 
 
@@ -35,13 +34,9 @@ def test_kills_rebalances_restarts_and_reloads_lose_nothing_and_change_nothing(
 
 def test_a_worker_whose_broker_hangs_turns_unready_and_then_exits(own_broker, model_path):
     with Worker(fresh_cluster(own_broker.address), model_path, "--broker-patience", 10) as worker:
-        java = psutil.Process(own_broker.pid)
-        java.suspend()
-        try:
+        with frozen(own_broker):
             wait_until(lambda: worker.get("/readyz") == (503, "not reading from Kafka\n"))
             assert worker.wait() == 1
-        finally:
-            java.resume()
         assert worker.output.splitlines()[-1].endswith("nothing for 10 seconds")
         assert "Traceback" not in worker.output
 

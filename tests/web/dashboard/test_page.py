@@ -1,6 +1,5 @@
 """The page in Chromium, fed by a real broker."""
 
-import signal
 import subprocess
 import sys
 import time
@@ -125,13 +124,12 @@ def test_it_says_what_it_has_lost_and_recovers(browser):
             expect(page.locator("#alerts")).to_be_hidden()
 
             # While the dashboard looks away, a broker with empty topics fills them past the old offsets.
-            process.send_signal(signal.SIGSTOP)
-            brokers.close()
-            brokers.enter_context(LocalBroker(cluster.addresses[0][1]))
-            aside(kafka.create_topics, cluster)
-            announce(cluster, card("m2", held_out=10))
-            send(cluster, "decisions", *[replace(each, model="m2") for each in usual(100)])
-            process.send_signal(signal.SIGCONT)
+            with kafka.frozen(process):
+                brokers.close()
+                brokers.enter_context(LocalBroker(cluster.addresses[0][1]))
+                aside(kafka.create_topics, cluster)
+                announce(cluster, card("m2", held_out=10))
+                send(cluster, "decisions", *[replace(each, model="m2") for each in usual(100)])
             expect_calls(page, "rate", 135)
             expect(page.locator("#health li").first).to_contain_text("m2 · fast · 22 routes · 100 calls")
 

@@ -1,5 +1,4 @@
 import asyncio
-import signal
 import socket
 import subprocess
 import time
@@ -94,9 +93,8 @@ def test_a_topic_that_is_made_anew_in_a_moment_is_read_from_its_start(cluster):
     with kafka.started("dashboard", *kafka.flags(cluster), "--port", 0) as process:
         url = process.stdout.readline().strip()
         overview_when(url, lambda shown: shown["calls"] == 35 and is_live(shown))
-        process.send_signal(signal.SIGSTOP)
-        kafka.make_anew(cluster, cluster.topics.decisions, *usual(100))
-        process.send_signal(signal.SIGCONT)
+        with kafka.frozen(process):
+            kafka.make_anew(cluster, cluster.topics.decisions, *usual(100))
         assert overview_when(url, lambda shown: shown["calls"] > 35 and is_live(shown))["calls"] == 135
 
 
