@@ -1,5 +1,4 @@
 # Model-written turns, by language and kind. Braces mark what must not be shown. Every value is made up.
-# No rule has been mended on these. Keep it so, or they no longer say how masking does on new calls.
 en:
   digits:
     - "the text said {six} {one} {nine} hang on it's gone off the screen {four} {four} {two}"

@@ -10,7 +10,7 @@ import yaml
 from callroute.language.masking import mask_text
 from callroute.language.normalising import MASK, keys_of
 
-NAMES = ("turns", "harder_turns", "further_turns", "fresh_turns")
+NAMES = ("turns", "harder_turns", "further_turns", "fresh_turns", "everyday_turns", "passing_turns")
 _MARKED = re.compile(r"\{(.*?)\}")
 
 

@@ -104,6 +104,14 @@ def masked_list(*texts, patterns=()):
         ("me llamo Inés Solana y huele a gas", "me llamo # # y huele a gas"),
         ("mon mot de passe est tournesol", "mon mot de passe est #"),
         ("die Nummer ist fünftausendeinhundertdrei", "die nummer ist #"),
+        ("I keep putting in marmalade and it fails", "i keep putting in # and it fails"),
+        ("I signed in with rosebud yesterday", "i signed in with # yesterday"),
+        ("it refuses Sterling7 every time", "it refuses # every time"),
+        ("hello I'm O'Driscoll", "hello i'm #"),
+        ("it's for my grandson Gareth", "it's for my grandson #"),
+        ("my name is Anna Golding", "my name is # #"),
+        ("I live at 3 Old Rolling Road", "i live at # # # #"),
+        ("mein Kundenkennwort ist Sonnenblume", "mein kundenkennwort ist #"),
         ("我的密码是5163请帮我改一下", "我的密码是 # 请帮我改一下"),
         ("我叫温朵兰我的卡丢了", "我叫 # # # 我的卡丢了"),
     ],
@@ -129,6 +137,10 @@ def test_the_value_alone_is_masked(said, kept):
         "this is ridiculous",
         "1#",
         "my son drank bleach",
+        "I typed the wrong amount",
+        "I can't log in with my phone",
+        "my neighbour fainted",
+        "your letters are late",
         "my PIN's not working",
         "my code is late",
         "the patient is unresponsive",
@@ -175,13 +187,33 @@ def test_a_request_and_an_urgent_turn_stay_after_every_cue(language):
     for kind in lexicon.cues.values():
         value = "zorbel" if kind.longest else "4 7"
         openings = [f"{noun} {lexicon.links[0]} {value}" for noun in kind.nouns]
-        openings += [f"{cue} {value}" for cue in kind.before + kind.openings]
+        openings += [f"{cue} {value}" for cue in kind.before + kind.hints + kind.openings]
         openings += [f"{value} {cue}" for cue in kind.after]
         for opening in openings:
             for request in WHAT_FOLLOWS[language]:
                 kept = keys_of(mask_text(f"{opening} {request}"))
                 assert not set(value.split()) & set(kept), opening
                 assert kept[-len(keys_of(request)) :] == keys_of(request), opening
+
+
+@pytest.mark.parametrize("who", ["my son Tom", "my wife Susan Okoro", "Mrs Jones", "I live at Kingsway"])
+def test_what_happened_stays_after_a_name(who):
+    for event in (
+        "fainted",
+        "choking",
+        "died",
+        "fell over",
+        "drank bleach",
+        "overdosed",
+        "stopped breathing",
+    ):
+        assert mask_text(f"{who} {event}") == f"{mask_text(who)} {event}"
+        assert mask_text(who).endswith(MASK)
+
+
+@pytest.mark.parametrize("said", ["mi hijo Pablo sangra", "mon fils Paul saigne", "mein Sohn Jonas blutet"])
+def test_what_happened_stays_in_other_languages_too(said):
+    assert mask_text(said).split()[-2:] == [MASK, said.split()[-1]]
 
 
 def test_spoken_digits_are_masked_in_every_language():

@@ -150,6 +150,14 @@ class Noun(Cue):
         )
 
 
+class Hint(Cue):
+    """A phrase such as "typed in", before an uncommon word."""
+
+    def secret(self, words: list[str], found: range) -> Iterator[int]:
+        value = list(self._value(words, found.stop))
+        return iter(value if value and _is_unusual(words[value[0]]) else ())
+
+
 class Trailer(Cue):
     """A phrase such as "is my password", which follows its value."""
 
@@ -256,6 +264,10 @@ def _is_odd(word: str) -> bool:
     return is_read_out(word) or is_rare(word) or is_first_name(word)
 
 
+def _is_unusual(word: str) -> bool:
+    return is_uncommon(word) or is_first_name(word)
+
+
 def _may_be_value(word: str) -> bool:
     tests = (stands_out, may_be_name, is_street, is_symbol, is_date_part, sounds_like_symbol)
     return any(test(word) for test in tests)
@@ -296,5 +308,6 @@ def _cues_of(language: Language) -> Iterator[tuple[Set[tuple[str, ...]], Cue]]:
         traits = (language, kind.longest, kind.any_word)
         yield Phrases(kind.before).all | set(map(keys_of, joined)), Cue(*traits)
         yield Phrases(kind.nouns).all, Noun(*traits, kind.has_shape)
+        yield Phrases(kind.hints).all, Hint(*traits)
         yield Phrases(kind.after).all, Trailer(*traits)
         yield Phrases(kind.openings).all, Opening(*traits)

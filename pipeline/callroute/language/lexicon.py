@@ -17,6 +17,7 @@ class Cues(Struct, frozen=True, forbid_unknown_fields=True):
     longest: int  # how many words of it are masked, besides digits and letters
     nouns: list[str] = []  # "password", which needs a link such as "is", or else digits
     before: list[str] = []  # "i live at"
+    hints: list[str] = []  # "typed in", which needs an uncommon word next
     after: list[str] = []  # "is my password"
     openings: list[str] = []  # "avenida", which is masked with what follows it
     any_word: bool = False  # whether its value may be any word, as a password may
@@ -68,6 +69,7 @@ class Lexicon(Struct, frozen=True, forbid_unknown_fields=True):
     names: list[str] = []
     asks_for: list[str] = []
     inflections: list[str] = []
+    events: list[str] = []
     plurals: list[str] = []
     articles: list[str] = []
     particles: list[str] = []
@@ -129,7 +131,8 @@ def is_ordinary(word: str) -> bool:
     """Whether a word belongs to a request, in any language. The French "j'ai" does, but not a bare "j"."""
     if len(word) == 1 and word.isascii() and word not in in_any_language("letter_sounds").words:
         return False
-    return not in_any_language("never_secret", "topics").words.isdisjoint([word, word.partition("'")[0]])
+    head = word if word.startswith("o'") else word.partition("'")[0]  # O'Neill has no Spanish "o" in it
+    return not in_any_language("never_secret", "topics").words.isdisjoint([word, head])
 
 
 @cache

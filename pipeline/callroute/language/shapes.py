@@ -33,6 +33,7 @@ LONGEST_MAILBOX = 3  # words before the "at", besides letters, numbers and signs
 LONGEST_DOMAIN = 6  # words
 _LONGEST_ADDRESS = 12  # words on each side of "road"
 _LONGEST_DATE = 5  # words
+_SHORTEST_PASSWORD = 5  # letters
 _BETWEEN_DATE_PARTS = ("articles", "particles", "hesitations", "joiners")
 
 # "qz7k4m", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
@@ -80,7 +81,7 @@ def spellings(words: list[str]) -> Iterator[int]:
         at += length or 1
     for at, word in enumerate(words):
         if not word.isalpha():
-            if _CODE.fullmatch(word) or (word[-1].isdigit() and is_uncommon(word.rstrip("0123456789"))):
+            if _CODE.fullmatch(word) or _is_numbered_word(word):
                 yield at
             elif _POSTCODE.fullmatch(" ".join(words[at : at + 2])):
                 yield from (at, at + 1)
@@ -238,6 +239,12 @@ def _is_house(word: str) -> bool:
 def _is_in_house(word: str) -> bool:
     """As the words of "flat three b" are."""
     return is_read_out(word) or word in in_any_language("dwellings").words
+
+
+def _is_numbered_word(word: str) -> bool:
+    """As "sunshine7" is. A short, common word may name a product, as in "mp3"."""
+    stem = word.rstrip("0123456789")
+    return stem != word and stem.isascii() and (len(stem) >= _SHORTEST_PASSWORD or is_uncommon(stem))
 
 
 def _may_be_letter(word: str) -> bool:

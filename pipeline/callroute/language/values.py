@@ -18,6 +18,7 @@ from callroute.language.word_kinds import (
     is_uncommon,
     may_be_name,
     sounds_like_symbol,
+    tells_what_happened,
 )
 
 LONGEST_QUALIFIER = 6  # words, as in "the name as it appears on the card is"
@@ -46,6 +47,7 @@ class Language:
         self._streets = Phrases(lexicon.streets + lexicon.street_sounds).words
         self._last_words = self._streets - Phrases(lexicon.dwellings).words | {MASK}
         self._street_endings = tuple(Phrases(lexicon.street_endings).words)
+        self._inflections = tuple(Phrases(lexicon.inflections).words)
         self._topics = Phrases(lexicon.topics)
         self.links = Phrases(lexicon.links)
         self._qualifiers = Phrases(lexicon.qualifiers)
@@ -65,6 +67,8 @@ class Language:
             # Only a rare word follows an article: "9 the Maltings", but not "Mill Lane, the roof leaks".
             is_clause = length and not any_word and self._articles.at(words, at)
             room = min(longest, length) if is_clause else longest
+            if length and not any_word and self._is_next_clause(words, at):
+                return
             is_hesitation = self.hesitations.at(words, at)
             is_word = not is_hesitation and self._goes_on(words, at, length, longest, free)
             if is_word and (end in (at, len(words)) or not self._is_read_out(words, end)):
@@ -150,6 +154,12 @@ class Language:
         # A topic, such as "bill" or "fire", may begin a name or a password, but "the new card" is none.
         may_begin = not length and (not after_particle or not self._ends_value(words, at + 1))
         return not self._ends_value(words, at, topics=not may_begin)
+
+    def _is_next_clause(self, words: list[str], at: int) -> bool:
+        """As in "Mrs Jones fainted", but not in "Old Rolling Road"."""
+        return tells_what_happened(words[at], self._inflections) and not (
+            self._is_read_out(words, at) or _is_in_address(words, at)
+        )
 
     def _ends_value(self, words: list[str], at: int, topics: bool = True) -> bool:
         if at == len(words):

@@ -67,6 +67,14 @@ def is_inflected(word: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
+def tells_what_happened(word: str, inflections: tuple[str, ...]) -> bool:
+    """An ending counts only on a word that is known, since a surname may end in the same way."""
+    is_common = any(ranks.get(word, COMMON_WORDS) < COMMON_WORDS for ranks in _ranks().values())
+    is_form = word.endswith(inflections) and not is_name(word) and (is_common or not may_be_name(word))
+    return is_form or word in in_any_language("events").words
+
+
+@lru_cache(maxsize=50_000)
 def stands_out(word: str) -> bool:
     return is_read_out(word) or is_uncommon(word) or is_first_name(word)
 
@@ -111,7 +119,7 @@ def _is_outside(count: int, word: str) -> bool:
     ranks = (
         ranks.get(form, count) for ranks in _ranks().values() for form in (word, stem, stem.removesuffix("s"))
     )
-    return not is_inflected(stem) and min(ranks) >= count
+    return not is_inflected(stem) and word not in in_any_language("events").words and min(ranks) >= count
 
 
 def _has_other_forms(word: str, lexicon: Lexicon, known: Container[str]) -> bool:

@@ -44,7 +44,11 @@ cues:
   password:
     longest: 4
     any_word: true
-    nouns: [passwort, kennwort, geheimwort, sicherheitsantwort, benutzername]
+    nouns: [
+      passwort, kennwort, geheimwort, codewort, kundenpasswort, kundenkennwort, telefonpasswort, telefonkennwort,
+      sicherheitsantwort, sicherheitsfrage, benutzername,
+    ]
+    hints: [tippe, einloggen mit, anmelden mit]
     after: [ist mein passwort, ist mein kennwort]
   code:
     longest: 4
@@ -71,7 +75,7 @@ cues:
   name:
     longest: 3
     nouns: [name, vorname, nachname, familienname, mädchenname, geburtsname]
-    before: [ich heiße, auf den namen, ist herr, ist frau, bin herr, bin frau, hier spricht]
+    before: [ich heiße, auf den namen, ist herr, ist frau, bin herr, bin frau, ist der herr, ist die frau, hier spricht]
     after: [am apparat, mein name]
   address:
     longest: 10
@@ -83,12 +87,13 @@ qualifiers: [von, für, auf, der, des, meiner, meines]
 stand_ins: [das neue, die neue, der neue, das alte, die alte]
 changes: [ändern, ändere, setzen, setze]
 changed_to: [auf, zu, in]
-introductions: [hier ist, ich bin]
+introductions: [hier ist, ich bin, geborene, mutter, vater, frau, mann, sohn, tochter, bruder, schwester, enkel]
 sign_offs: [hier]
 hedges: [nicht, noch, immer, einfach, nur, wohl, vielleicht, glaube ich, müsste, könnte]
 asks_for: [mit]
 plurals: [e, en, n]
 inflections: [en, ung, iert, lich, keit]
+events: [blutet, atmet, röchelt, krampft, erbricht, liegt, bekommt, kommt, braucht, bewusstlos]
 names: [de_DE]
 articles: [der, die, das]
 particles: [dem, den, in, im, am, an, von, van, nummer]

@@ -230,8 +230,9 @@ street_sounds: [
   close, court, drive, square, row, way, place, st, parade, grove, circle, highway, trail, rise, hill, walk, green,
   park, view, house, cottage, farm, estate, heights, springs, falls, approach, mount, broadway, ridge, vale, meadow, meadows,
   fields, croft, chase, reach, wood, woods, yard, plaza, alley, bridge, brook, creek, cove, lodge, manor, mansions, villas,
+  cottages, gate, loop, bend, crossing, pike, turnpike, circus, quadrant, paddocks, nagar, marg, colony,
 ]
-dwellings: [number, flat, apartment, unit, suite, house, cottage]
+dwellings: [number, flat, apartment, apt, unit, suite, house, cottage]
 before_places: [at, to, in, on, from, for, outside, is, it's, um, uh, er, erm]
 
 cues:
@@ -242,10 +243,17 @@ cues:
       password, pass word, passphrase, pass phrase, memorable word, memorable place, secret word, security word,
       code word, secret answer, security answer, security question, username, user name, user id, memorable information,
       first pet, first school, wifi key, network key, safe word, keyword, secret phrase, security phrase,
+      codeword, magic word, memorable name, security name,
     ]
     before: [
       tried the password, typed the password, entered the password, used the password, using the password,
       with the password,
+    ]
+    hints: [
+      type, typed, typing, type in, typed in, typing in, entered, entering, key in, keyed in, keying in, putting in,
+      log in with, logged in with, logging in with, log on with, sign in with, signed in with, signing in with,
+      log in using, logged in using, sign in using, signed in using,
+      set it to, set it as, set it up as, reset it to, changed it to, guessed, i answered, temporary one,
     ]
     after: [is my password, that's my password, that is my password, is the password, that's the password,
       that's the security answer, for the password, for my password, as my password, as the password, as a password,
@@ -256,6 +264,7 @@ cues:
     nouns: [
       pin, code, passcode, postcode, zip, zipcode, eircode, number, reference, registration, cvv, cvc, c v v, digits,
       social, id, iban, login, reg, number plate, licence plate, license plate, national insurance, digit, character, answer,
+      characters, letters,
     ]
     before: [spelt, spelled, spell it, spell that]
   card:
@@ -291,7 +300,7 @@ cues:
     before: [
       live at, live on, i live in, we live in, lives at, lives on, living at, reside at, staying at, stay at, located at,
       i moved to, we moved to, i've moved to, we've moved to, have moved to, i'm moving to, we're moving to, am moving to,
-      are moving to, born in, moved into, my street is, live off, live just off, live near,
+      are moving to, born in, moved into, just moved to, recently moved to, my street is, live off, live just off, live near,
       i'm living in, we're living in,
     ]
 links: [is, are, was, "'s", it's, it is, should be, will be, would be, is going to be, is now, being, changed to,
@@ -308,13 +317,19 @@ changes: [change, changed, changing, set, reset, update, updated]
 changed_to: [to, as]
 introductions: [
   this is, i am, i'm, it's, it is, it was, that's, myself, call me, called, named, under, behalf of, mother, mum, mom,
-  father, dad, wife, husband, partner, son, daughter, brother, sister, tried, typed, entered, patient is, holder is,
-  cardholder is, policyholder is,
+  father, dad, wife, husband, partner, son, daughter, brother, sister, tried, patient is, holder is, cardholder is,
+  policyholder is, boy, girl, child, baby, twins, other half, grandson, granddaughter, grandmother, grandfather, aunt, uncle,
+  niece, nephew, cousin, in law, friend, neighbour, neighbor, calls me, down as, known as, signed it, addressed to, née,
+  reverend, professor,
 ]
 sign_offs: [here, speaking, calling, ringing, phoning]
 asks_for: [speak to, talk to, through to, connect me to, transfer me to, speak with, talk with, ask for, asking for]
 plurals: [s, es, ies]
 inflections: [ed, ing, ly, tion, sion, ment, ness, able, ible, ive]
+events: [
+  fell, drank, took, broke, threw, woke, hit, cut, bit, went, came, left, gave, paid, bought, told, said, rang, sent,
+  feels, looks, overdosed, unresponsive, convulsing, wheezing, electrocuted,
+]
 names: [en_US, en_GB, en_IE, en_IN, en_NZ]
 articles: [the]
 particles: [hyphen, or, of, in, on, at, over, under, near, outside, just outside, van, der, von, de, al, la, da, du, dr, doctor, miss]

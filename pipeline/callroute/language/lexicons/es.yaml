@@ -41,7 +41,11 @@ cues:
   password:
     longest: 4
     any_word: true
-    nouns: [contraseña, clave, palabra secreta, respuesta de seguridad, respuesta secreta, usuario]
+    nouns: [
+      contraseña, clave, palabra secreta, palabra de seguridad, pregunta de seguridad, respuesta de seguridad,
+      respuesta secreta, usuario,
+    ]
+    hints: [tecleo, tecleado, tecleando, metiendo, introduzco, introducido, entro con, entrado con, entrar con]
     after: [es mi contraseña, es mi clave, esa es la contraseña, es la contraseña, es la clave]
   code:
     longest: 4
@@ -71,17 +75,18 @@ cues:
     longest: 10
     nouns: [dirección, domicilio]
     before: [vivo en, vivimos en, vive en, resido en, mudado a, mudé a]
-    openings: [calle, avenida, plaza, paseo, camino de, carretera de, colonia]
+    openings: [calle, avenida, plaza, paseo, camino de, carretera de, colonia, ronda de, travesía]
 links: [es, son, era, será, sería]
 qualifiers: [de, del, en, para, que]
 stand_ins: [la nueva, el nuevo, la anterior, el anterior]
 changes: [cambiar, cambié, cambiado, cambie, poner, puse, actualizar]
 changed_to: [a, por]
-introductions: [soy, don, habla, madre, padre, mujer, marido, esposa, esposo, hijo, hija]
+introductions: [soy, don, habla, madre, padre, mujer, marido, esposa, esposo, hijo, hija, hermano, hermana, nieto, nieta]
 hedges: [no, creo que, quizás, solo, todavía, debe ser, puede ser, sigue siendo]
 asks_for: [con]
 plurals: [s, es]
 inflections: [ado, ada, ido, ida, ando, iendo, ción, mente]
+events: [sangra, respira, vomita, convulsiona, cayó, murió, falleció, tomó, sufre, siente, pagó, compró, llamó]
 names: [es_ES, es_MX]
 articles: [el, la, los, las]
 particles: [este, de, del, en, número]

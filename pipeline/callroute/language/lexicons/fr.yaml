@@ -37,7 +37,8 @@ cues:
   password:
     longest: 4
     any_word: true
-    nouns: [mot de passe, mot secret, réponse secrète, identifiant]
+    nouns: [mot de passe, mot secret, réponse secrète, question secrète, question de sécurité, identifiant]
+    hints: [tape, tapé, saisis, saisi, connecte avec, connecter avec]
     after: [est mon mot de passe, c'est mon mot de passe]
   code:
     longest: 4
@@ -67,17 +68,18 @@ cues:
     longest: 10
     nouns: [adresse, l'adresse, domicile]
     before: [j'habite, habitons, je vis à, je vis au, déménagé au, déménagé à]
-    openings: [rue, impasse, allée, chemin]
+    openings: [rue, impasse, allée, chemin, lieu dit, avenue de, avenue des, avenue du]
 links: [est, c'est, sont, était, c'était, sera]
 qualifiers: [de, du, sur, pour]
 stand_ins: [le nouveau, la nouvelle, l'ancien, l'ancienne]
 changes: [changer, changé, modifier, modifié, remplacer, remplacé]
 changed_to: [en, par, pour]
-introductions: [je suis, ici, c'est]
+introductions: [je suis, ici, c'est, née, mère, père, femme, mari, fils, fille, frère, sœur]
 hedges: [n'est pas, je crois, toujours, juste, peut être, doit être]
 asks_for: [parler à, avec]
 plurals: [s, x]
 inflections: [iser, isé, isée, ique]
+events: [saigne, respire, vomit, convulse, tombe, souffre, s'étouffe, s'est, fait, vient, va]
 names: [fr_FR]
 articles: [le, la, les]
 particles: [de, du, des, à, au, en, numéro]
