@@ -176,7 +176,7 @@ def scale(sizes):
     "sizes",
     type=(int, int),
     multiple=True,
-    default=[(1_000, 100), (10_000, 100), (75_000, 1_000)],
+    default=[(1_000, 100), (10_000, 100), (100_000, 1_000)],
     help="Examples and routes, for `scale`.",
 )
 def main(sections, sizes):
