@@ -141,6 +141,7 @@ def test_the_value_alone_is_masked(said, kept):
         "I can't log in with my phone",
         "my neighbour fainted",
         "your letters are late",
+        "I chose option3",
         "my PIN's not working",
         "my code is late",
         "the patient is unresponsive",

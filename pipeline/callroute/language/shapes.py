@@ -14,8 +14,10 @@ from callroute.language.normalising import MASK
 from callroute.language.screening import Clue, phrase_clues
 from callroute.language.values import LONGEST_STREET_NAME, languages
 from callroute.language.word_kinds import (
+    is_common,
     is_date_part,
     is_first_name,
+    is_inflected,
     is_name,
     is_rare,
     is_read_out,
@@ -33,7 +35,6 @@ LONGEST_MAILBOX = 3  # words before the "at", besides letters, numbers and signs
 LONGEST_DOMAIN = 6  # words
 _LONGEST_ADDRESS = 12  # words on each side of "road"
 _LONGEST_DATE = 5  # words
-_SHORTEST_PASSWORD = 5  # letters
 _BETWEEN_DATE_PARTS = ("articles", "particles", "hesitations", "joiners")
 
 # "qz7k4m", or a postcode's two halves, as in "m4 7hd". Neither "mp3" nor "6am" is one.
@@ -242,9 +243,9 @@ def _is_in_house(word: str) -> bool:
 
 
 def _is_numbered_word(word: str) -> bool:
-    """As "sunshine7" is. A short, common word may name a product, as in "mp3"."""
+    """As "sunshine7" and "sterling7" are. With a common word, as in "option3", it is seldom a password."""
     stem = word.rstrip("0123456789")
-    return stem != word and stem.isascii() and (len(stem) >= _SHORTEST_PASSWORD or is_uncommon(stem))
+    return stem != word and (is_uncommon(stem) or (is_inflected(stem) and not is_common(stem)))
 
 
 def _may_be_letter(word: str) -> bool:

@@ -69,14 +69,17 @@ def is_inflected(word: str) -> bool:
 @lru_cache(maxsize=50_000)
 def tells_what_happened(word: str, inflections: tuple[str, ...]) -> bool:
     """An ending counts only on a word that is known, since a surname may end in the same way."""
-    is_common = any(ranks.get(word, COMMON_WORDS) < COMMON_WORDS for ranks in _ranks().values())
-    is_form = word.endswith(inflections) and not is_name(word) and (is_common or not may_be_name(word))
+    is_form = word.endswith(inflections) and not is_name(word) and (is_common(word) or not may_be_name(word))
     return is_form or word in in_any_language("events").words
 
 
 @lru_cache(maxsize=50_000)
 def stands_out(word: str) -> bool:
     return is_read_out(word) or is_uncommon(word) or is_first_name(word)
+
+
+def is_common(word: str) -> bool:
+    return any(ranks.get(word, COMMON_WORDS) < COMMON_WORDS for ranks in _ranks().values())
 
 
 def is_uncommon(word: str) -> bool:
