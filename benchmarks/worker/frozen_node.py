@@ -12,7 +12,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 import click
-import psutil
 from aiokafka import errors
 from aiokafka.protocol.metadata import MetadataRequest
 
@@ -21,7 +20,7 @@ from callroute.stream import connections
 from callroute.stream.client import AsyncClient, TimedOut
 from callroute.stream.local_broker import LocalBroker
 from callroute.stream.sending import partition_for
-from tests.kafka import another_node, create_topic, fresh_cluster
+from tests.kafka import another_node, create_topic, fresh_cluster, frozen
 from tests.workers import Worker
 
 CALL_SECONDS = 0.02
@@ -39,20 +38,20 @@ class Waits:
     unanswered: int = 0
 
 
-def freeze_under_calls(first, frozen, replicas, model, *worker_options):
-    """`frozen` is node 2. `replicas` lists each partition's nodes, for the inputs and the decisions alike."""
-    cluster = fresh_cluster(f"{frozen.address},{first.address}")
+def freeze_under_calls(first, second, replicas, model, *worker_options):
+    """`second` is frozen. `replicas` lists each partition's nodes, for the inputs and the decisions alike."""
+    cluster = fresh_cluster(f"{second.address},{first.address}")
     for topic in (*cluster.topics.inputs, cluster.topics.decisions):
         create_topic(cluster, topic, config={"message.timestamp.type": "LogAppendTime"}, replicas=replicas)
-    with Worker(cluster, model, *worker_options, quiet=True):
-        java = psutil.Process(frozen.pid)
-        try:
-            return asyncio.run(_call_throughout(cluster, fresh_cluster(first.address), java, replicas))
-        finally:
-            java.resume()
+    with Worker(cluster, model, *worker_options, quiet=True), ExitStack() as stack:
+
+        def freeze():
+            stack.enter_context(frozen(second))
+
+        return asyncio.run(_call_throughout(cluster, fresh_cluster(first.address), freeze, replicas))
 
 
-async def _call_throughout(cluster, healthy, java, replicas):
+async def _call_throughout(cluster, healthy, freeze, replicas):
     waits, numbers = Waits(), itertools.count()
 
     async def call(client, id):
@@ -68,7 +67,7 @@ async def _call_throughout(cluster, healthy, java, replicas):
     async with AsyncClient(cluster) as client, connections.nodes(healthy) as nodes:
         for at in range(4 * len(replicas)):
             await client.route({"id": f"warm-{at}", "text": "hello"}, timeout=TIMEOUT)
-        java.suspend()
+        freeze()
         frozen_at = time.monotonic()
         async with asyncio.TaskGroup() as calls:
             while not waits.election or time.monotonic() < frozen_at + waits.election + 1:
